@@ -1,0 +1,18 @@
+"""An R-compatible statistical REPL and formula interpreter."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rlite.session import RError, Session
+
+__all__ = ["RError", "Session"]
+
+
+def __getattr__(name: str) -> Any:
+    # Deferred, so that `rlite.numerics` can be used without loading the interpreter.
+    if name in __all__:
+        return getattr(import_module("rlite.session"), name)
+    raise AttributeError(f"module 'rlite' has no attribute {name!r}")

@@ -1,0 +1,110 @@
+"""Declaring what a library module gives to R. The package is that of the module's folder."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from rlite.evaluator.natives import Builtin, Special
+from rlite.evaluator.walker import Thunk
+from rlite.values import Call, Env, Value
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+#: By module, its R names. A `Thunk` stands for a value that is made when first used.
+DECLARED: dict[str, dict[str, Value]] = {}
+
+
+def package_of(module: str) -> str:
+    """The folder, in lower case, of the package that `module` belongs to."""
+    parts = module.split(".")
+    return parts[2] if parts[1] == "library" else "base"
+
+
+def _declaring_module() -> str:
+    """The module whose top level is running, even if it declares through a helper from elsewhere."""
+    frame: Any = sys._getframe()
+    while frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return frame.f_globals["__name__"]
+
+
+def declare(name: str, value: Value) -> None:
+    DECLARED.setdefault(_declaring_module(), {})[name] = value
+
+
+def builtin(
+    formals: str,
+    *,
+    name: str | tuple[str, ...] = (),
+    method: tuple[str, ...] | None = None,
+    generic: bool = False,
+    group: str = "",
+    visible: bool | None = True,
+    ignore: str = "",
+    scalar: Callable[..., Value] | None = None,
+) -> Callable[[F], F]:
+    """Give R the decorated function, with R's `formals`. `signature.py` says how they reach its parameters.
+
+    name: its R name, or several; by default the Python name less any trailing underscore.
+    method: `(generic, class, ...)` makes it that generic's S3 method for each class.
+    generic: it dispatches on its first argument, and is itself the default method.
+    group: it also dispatches to this group generic, "Math", "Summary" or "Complex".
+    visible: `False` if the result does not print; `None` to keep the visibility of R code that it ran.
+    ignore: formals, separated by spaces, that cannot change a result or are read through `Context`. Any
+        other formal without a parameter is refused as unsupported when given a value but its default.
+    scalar: a shortcut that hot code calls with untagged, unboxed arguments; it may return `NotImplemented`.
+
+    The result goes through `to_value`. Wrap it in `Invisible` where only some results do not print.
+    """
+
+    def register(run: F) -> F:
+        package = package_of(_declaring_module())
+        names = [f"{method[0]}.{kind}" for kind in method[1:]] if method else [name] if isinstance(name, str) else name
+
+        def add(own_name: str, generic_name: str, dispatches: bool) -> Builtin:
+            function = Builtin(own_name, package, formals, run)
+            function.dispatches, function.group, function.generic_name = dispatches, group, generic_name
+            function.visible, function.ignored, function.scalar = visible, ignore.split(), scalar
+            function.__doc__ = run.__doc__
+            declare(own_name, function)
+            return function
+
+        for each in names or [run.__name__.rstrip("_")]:
+            if not add(each, method[0] if method else each, generic or bool(group)).is_internal and generic:
+                add(f"{each}.default", each, False)
+        return run
+
+    return register
+
+
+def generic(name: str, formals: str, doc: str) -> None:
+    """Give R a function that only calls `UseMethod`."""
+    function = Builtin(name, package_of(_declaring_module()), formals, None)
+    function.dispatches, function.__doc__ = True, doc
+    declare(name, function)
+
+
+def special(*names: str) -> Callable[[Callable[[Call, Env], Value]], Callable[[Call, Env], Value]]:
+    """Give R a function that gets its call unevaluated."""
+
+    def register(run: Callable[[Call, Env], Value]) -> Callable[[Call, Env], Value]:
+        for name in names:
+            form = Special(name, run)
+            form.package = package_of(_declaring_module())
+            declare(name, form)
+        return run
+
+    return register
+
+
+def constant(name: str, make: Callable[[], Any]) -> None:
+    """Give R a value, which `make` builds when it is first used."""
+    declare(name, Thunk(make))
+
+
+def reexport(package: str, names: str) -> None:
+    """Give R these functions of another package, separated by spaces, under this one too."""
+    for name in names.split():
+        declare(name, f"{package}::{name}")

@@ -1,0 +1,82 @@
+"""`[`, `[[`, `$` and their replacement forms as functions: dispatch, and then the default method."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rlite.evaluator.context import Context, is_absent
+from rlite.evaluator.declare import declare
+from rlite.evaluator.dispatch import Dispatch, Method, find_method
+from rlite.evaluator.extract import element, member, member_name, subset
+from rlite.evaluator.natives import Special
+from rlite.evaluator.replace import replace_element, replace_member, replace_subset
+from rlite.evaluator.walker import Promise, expression_of, force, promise_arguments
+from rlite.values import MISSING, Call, Env, RError, Symbol, Value, as_bool, class_of, is_object, unbox
+from rlite.values.language import Tags
+
+
+class Indexer(Special):
+    def __init__(self, name: str, doc: str) -> None:
+        super().__init__(name, self._invoke)
+        self.__doc__, self.replaces, self.form = doc, name.endswith("<-"), name.removesuffix("<-")
+
+    def _invoke(self, call: Call, env: Env) -> Value:
+        args, tags = promise_arguments(call, env)
+        return self.apply(args, tags, call, env)
+
+    def method_for(self, x: Value, env: Env) -> Method | None:
+        return find_method(self.name, class_of(x), env) if is_object(x) else None
+
+    def apply(
+        self,
+        args: Sequence[Value],
+        tags: Tags,
+        call: Call,
+        env: Env,
+        dispatch: Dispatch | None = None,
+        owned: bool = False,
+    ) -> Value:
+        if len(args) < 1 + self.replaces + (self.form == "$"):
+            raise RError(f"too few arguments passed to '{self.name}'", call)
+        x = force(args[0])
+        interp = env.interp
+        interp.stack.append(Context(self, call, env, args, tags))
+        try:
+            if self.form == "$":
+                name = expression_of(args[1])
+                args = [
+                    args[0],
+                    member_name(name if type(name) is Symbol and call.name != "FUN" else args[1]),
+                    *args[2:],
+                ]
+            if dispatch is None and (method := self.method_for(x, env)) is not None:
+                return method.apply(args, tags, call, env)
+            result = self._default(x, args[1:], tags and tags[1:], owned)
+        except RError as error:
+            interp.signal_error(error)
+            raise
+        finally:
+            interp.stack.pop()
+        interp.visible = True
+        return result
+
+    def _default(self, x: Value, args: Sequence[Value], tags: Tags, owned: bool) -> Value:
+        indices, flag = [], True
+        for position, arg in enumerate(args):
+            if tags and tags[position] in ("drop", "exact"):
+                flag = is_absent(arg) or as_bool(force(arg), tags[position])
+            else:
+                indices.append(arg if type(arg) is not Promise else MISSING if is_absent(arg) else arg.force())
+        if self.replaces:
+            value = indices.pop()
+            if self.form == "$":
+                return replace_member(x, indices[0], value, owned)
+            return (replace_subset if self.form == "[" else replace_element)(x, indices, value, owned)
+        if self.form == "$":
+            return unbox(member(x, indices[0]))
+        return unbox((subset if self.form == "[" else element)(x, indices, flag))
+
+
+for _form, _what in (("[", "part of a vector or array"), ("[[", "one element"), ("$", "an element by name")):
+    declare(_form, Indexer(_form, f"Extracts {_what}."))
+    declare(_form + "<-", Indexer(_form + "<-", f"Replaces {_what}."))

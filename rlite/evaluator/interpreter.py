@@ -1,0 +1,101 @@
+"""All the state of one running R."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from rlite.evaluator.conditions import Conditions
+from rlite.evaluator.events import Event
+from rlite.evaluator.packages import DEFAULT_PACKAGES, Catalog, Packages
+from rlite.evaluator.releases import CURRENT_RELEASE
+from rlite.evaluator.reports import immediate_warning_report
+from rlite.syntax import deparse_lines
+from rlite.values import Call, Env, Symbol, Value
+from rlite.values.errors import RUNNING
+
+T = TypeVar("T")
+
+_DEFAULT_OPTIONS: dict[str, Value] = {
+    "continue": "+ ",
+    "digits": 7,
+    "expressions": 5000,
+    "keep.source": False,
+    "max.print": 99999,
+    "na.action": "na.omit",
+    "OutDec": ".",
+    "prompt": "> ",
+    "scipen": 0,
+    "show.signif.stars": True,
+    "useFancyQuotes": True,
+    "warn": 0,
+    "width": 80,
+}
+
+
+class Interpreter:
+    def __init__(self, catalog: Catalog, emit: Callable[[Event], None], r_version: str = CURRENT_RELEASE) -> None:
+        self.catalog, self.emit, self.r_version = catalog, emit, r_version
+        #: A `Frame` for each call of a closure under way, and a `Context` for each of a builtin.
+        self.stack: list[Any] = []
+        self.visible = True
+        self.interactive = False
+        self.command_args: list[str] = []
+        #: R's working directory, which is not the process's: `setwd` in one session leaves others alone.
+        self.directory = os.getcwd()
+        #: A folder of `HOST/PATH` copies to read before the network, and whether downloads are saved there.
+        self.downloads: str | None = None
+        self.saves_downloads = False
+        self.options = dict(_DEFAULT_OPTIONS)
+        #: For the name of a function, where on the search path it was last found.
+        self.search_cache: dict[str, Env] = {}
+        self.registered_methods: dict[str, Value] = {}
+        #: Where `sink` has sent output and diagnostics, innermost last.
+        self.output_sinks: list[Callable[[str], object]] = []
+        self.message_sinks: list[Callable[[str], object]] = []
+        self.states: dict[Any, Any] = {}
+
+        self.conditions = Conditions(self)
+        self.warn, self.signal_error = self.conditions.warn, self.conditions.signal_error
+        self.empty_env = Env.empty(self)
+        self.packages = Packages(self)
+        self.base_env = self.packages.environment("base")
+        self.global_env = Env(self.base_env)
+        self.global_env.label = "R_GlobalEnv"
+        for package in DEFAULT_PACKAGES:
+            self.packages.attach(self.packages.environment(package))
+
+    def state(self, kind: Callable[[], T]) -> T:
+        """This interpreter's one instance of `kind`: how a library keeps its seed, devices or connections.
+
+        If the instance has a `close` method, that is called when the session ends.
+        """
+        if kind not in self.states:
+            self.states[kind] = kind()
+        return self.states[kind]
+
+    def write(self, text: str) -> None:
+        if self.output_sinks:
+            self.output_sinks[-1](text)
+        elif text:
+            self.emit(Event("text", text))
+
+    def emit_diagnostic(self, event: Event) -> None:
+        if self.message_sinks:
+            self.message_sinks[-1](event.text)
+        else:
+            self.emit(event)
+
+    def report_warning_now(self, message: str, call: Value) -> None:
+        self.emit_diagnostic(Event("warning", immediate_warning_report(message, call)))
+
+    def describe_element(self, value: Value) -> str:
+        """`value` as `as.character` writes an element of a list."""
+        control = ["niceNames"] if type(value) is not Call else ["keepInteger", "keepNA", "niceNames"]
+        return "\n".join(deparse_lines(value, 20000, control, backtick=type(value) is not Symbol))
+
+
+def current() -> Interpreter:
+    """The interpreter that is running."""
+    return RUNNING.get()

@@ -1,0 +1,177 @@
+"""Arithmetic, comparison and logical operators: scalars first, then the `Ops` group, then vectors."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from rlite.evaluator.context import Context
+from rlite.evaluator.declare import builtin, declare
+from rlite.evaluator.dispatch import Dispatch, Method, find_method
+from rlite.evaluator.natives import Special
+from rlite.evaluator.services import rcall
+from rlite.evaluator.walker import Promise, evaluate, force, promise_arguments
+from rlite.values import (
+    DOTS,
+    MAX_INTEGER,
+    Call,
+    Env,
+    RError,
+    Value,
+    Vector,
+    as_float,
+    class_of,
+    is_factor,
+    is_object,
+    length,
+    unbox,
+    warn,
+)
+from rlite.values.arithmetic import ARITHMETIC, COMPARISONS, arithmetic, compare, logic, negate, signed
+from rlite.values.arrays import np
+from rlite.values.language import Tags
+
+_NUMBERS = (float, int, bool)
+
+
+def _scalar_arithmetic(op: str) -> Callable[[Value, Value], Value]:
+    """`op` on two Python numbers, or `None` where R's answer is not Python's."""
+    compute = math.pow if op == "^" else ARITHMETIC[op]
+
+    def apply(x: Value, y: Value) -> Value:
+        try:
+            result = x * float(x) if y == 2 and op == "^" else compute(x, y)
+        except (ArithmeticError, ValueError):
+            return None
+        return result if type(result) is float or -MAX_INTEGER <= result <= MAX_INTEGER else None
+
+    return apply
+
+
+def _scalar_comparison(op: str) -> Callable[[Value, Value], Value]:
+    compute = COMPARISONS[op]
+    return lambda x, y: compute(x, y) if x == x and y == y else None
+
+
+class Operator(Special):
+    """`on_scalars` may give `None` to leave the case to `on_vectors`. `unary` is `None` for a binary operator."""
+
+    def __init__(
+        self,
+        name: str,
+        doc: str,
+        on_scalars: Callable[[Value, Value], Value] | None,
+        on_vectors: Callable[[Value, Value], Value] | None,
+        unary: Callable[[Value], Value] | None = None,
+    ) -> None:
+        super().__init__(name, self._invoke)
+        self.on_scalars, self.on_vectors, self.unary, self.__doc__ = on_scalars, on_vectors, unary, doc
+
+    def _invoke(self, call: Call, env: Env) -> Value:
+        args = call.args
+        if len(args) == 2 and DOTS not in args:
+            return self.binary(evaluate(args[0], env), evaluate(args[1], env), call, env)
+        return self.apply(promise_arguments(call, env)[0], None, call, env)
+
+    def binary(self, x: Value, y: Value, call: Call, env: Env) -> Value:
+        env.interp.visible = True
+        if type(x) in _NUMBERS and type(y) in _NUMBERS and self.on_scalars is not None:
+            result = self.on_scalars(x, y)
+            if result is not None:
+                return result
+        elif type(x) is str and type(y) is str and self.name in ("==", "!="):
+            return (x == y) == (self.name == "==")
+        return self._general([x, y], call, env, True)
+
+    def apply(self, args: Sequence[Value], tags: Tags, call: Call, env: Env, dispatch: Dispatch | None = None) -> Value:
+        values = [force(arg) for arg in args]
+        if len(values) == 2 and dispatch is None:
+            return self.binary(values[0], values[1], call, env)
+        env.interp.visible = True
+        return self._general(values, call, env, dispatch is None)
+
+    def _general(self, values: list[Value], call: Call, env: Env, may_dispatch: bool) -> Value:
+        interp = env.interp
+        if may_dispatch and any(map(is_object, values)) and (method := self._method(values, call, env)) is not None:
+            exprs = call.args if len(call.args) == len(values) else values
+            return method.apply([Promise(expr, None, value) for expr, value in zip(exprs, values)], None, call, env)
+        interp.stack.append(Context(self, call, env, values, None))
+        try:
+            compute = {1: self.unary, 2: self.on_vectors}.get(len(values))
+            if compute is None:
+                raise RError("invalid unary operator" if len(values) == 1 else "operator needs one or two arguments")
+            return unbox(compute(*values))
+        except RError as error:
+            interp.signal_error(error)
+            raise
+        finally:
+            interp.stack.pop()
+
+    def _method(self, values: list[Value], call: Call, env: Env) -> Method | None:
+        found = [find_method(self.name, class_of(value), env, "Ops") for value in values if is_object(value)]
+        methods = [method for method in found if method is not None]
+        if len(methods) == 2 and _implementation(methods[0]) is not _implementation(methods[1]):
+            others = [method for method in methods if method.name != "Ops.difftime"]  # it yields to dates
+            if len(others) == 1 and others[0].name.endswith((".Date", ".POSIXt")):
+                return others[0]
+            warn(f'Incompatible methods ("{methods[0].name}", "{methods[1].name}") for "{self.name}"', None)
+            return None
+        return methods[0] if methods else None
+
+
+def _implementation(method: Method) -> object:
+    return getattr(method.function, "run", method.function)
+
+
+def _signed(op: str, x: Value) -> Value:
+    return (-x if op == "-" else x) if type(x) in (float, int) else signed(op, x)
+
+
+OPERATORS = [
+    *[
+        Operator(op, "Arithmetic, element by element.", _scalar_arithmetic(op), partial(arithmetic, op),
+                 partial(_signed, op) if op in "+-" else None)
+        for op in ARITHMETIC
+    ],
+    *[Operator(op, "Comparison, element by element.", _scalar_comparison(op), partial(compare, op)) for op in COMPARISONS],
+    *[Operator(op, "And, or, element by element.", None, partial(logic, op)) for op in "&|"],
+    Operator("!", "Not, element by element.", None, None, lambda x: not x if type(x) is bool else negate(x)),
+]  # fmt: skip
+for _operator in OPERATORS:
+    declare(_operator.name, _operator)
+
+
+def _range_bounds(start: Value, stop: Value, call: Call) -> tuple[float, int, int]:
+    """The first number of `start:stop`, as an int if the result is integer; the step; and the length."""
+    for bound in (start, stop):
+        if not length(bound):
+            raise RError("argument of length 0", call)
+        if length(bound) > 1:
+            warn(f"numerical expression has {length(bound)} elements: only the first used", call)
+    first, last = as_float(start, "from"), as_float(stop, "to")
+    if first != first or last != last:
+        raise RError("NA/NaN argument", call)
+    if not abs(last - first) < 2**52:
+        raise RError("result would be too long a vector", call)
+    is_integer = first.is_integer() and max(abs(first), abs(last)) < MAX_INTEGER + 1
+    return int(first) if is_integer else first, 1 if first <= last else -1, int(abs(last - first) + 1 + 1.1920929e-7)
+
+
+def range_of(start: Value, stop: Value, call: Call) -> Iterable[Value]:
+    """The numbers of `start:stop`, one at a time."""
+    first, step, count = _range_bounds(start, stop, call)
+    if type(first) is int:
+        return range(first, first + step * count, step)
+    return (first + offset for offset in range(0, step * count, step))
+
+
+@builtin("from, to", name=":")
+def colon(from_: Value, to: Value, context: Context) -> Value:
+    """The numbers from one to the other in steps of one; for two factors, their interaction."""
+    if is_factor(from_) and is_factor(to):
+        return rcall("interaction", from_, to, sep=":", **{"lex.order": True})
+    first, step, count = _range_bounds(from_, to, context.call)
+    if type(first) is int:
+        return Vector("integer", np.arange(first, first + step * count, step, dtype="int32"))
+    return Vector("double", np.arange(0, step * count, step, dtype="float64") + first)

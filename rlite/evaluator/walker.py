@@ -1,0 +1,332 @@
+"""The tree-walker: evaluation, lookup, promises and the calling of closures.
+
+It recurses only through plain Python calls, which use no C stack. An argument list holds values and
+`Promise`s. Functions written in Python have `invoke(call, env)`, for a call as written, and
+`apply(args, tags, call, env, dispatch)`, for arguments that are ready.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from rlite.evaluator.matching import UNMATCHED, Matching, match_arguments
+from rlite.values import DOTS, MISSING, Call, Closure, Env, Function, RError, Symbol, Value, make_call
+from rlite.values.functions import FunctionCode
+from rlite.values.language import Tags
+
+MAX_DEPTH = 5000
+_UNDER_WAY = object()
+
+
+class Promise:
+    """An argument that is evaluated when first needed. `env` is `None` once `value` is known."""
+
+    __slots__ = ("env", "expr", "is_default", "value")
+
+    def __init__(self, expr: Value, env: Any, value: Value = None, is_default: bool = False) -> None:
+        self.expr = expr
+        self.env = env
+        self.value = value
+        self.is_default = is_default
+
+    @classmethod
+    def of(cls, arg: Value) -> Promise:
+        """`arg` if it is a promise; else a kept promise whose expression evaluates to `arg`."""
+        if type(arg) is Promise:
+            return arg
+        is_code = type(arg) in (Call, Symbol) and arg is not MISSING and not arg.attrs
+        return cls(make_call("quote", arg) if is_code else arg, None, arg)
+
+    def force(self) -> Value:
+        env = self.env
+        if env is None:
+            return self.value
+        if self.value is _UNDER_WAY:
+            raise RError("promise already under evaluation: recursive default argument reference or earlier problems?")
+        self.value = _UNDER_WAY
+        try:
+            value = evaluate(self.expr, env)
+        finally:
+            self.value = None
+        self.value, self.env = value, None
+        return value
+
+
+class Thunk:
+    """As the expression of a promise, a value that `compute(*args)` supplies."""
+
+    __slots__ = ("args", "compute")
+
+    def __init__(self, compute: Callable[..., Value], *args: Any) -> None:
+        self.compute = compute
+        self.args = args
+
+
+class Dots:
+    """The arguments that `...` matched. A builtin gets values as `Dots`, and promises as `LazyDots`."""
+
+    __slots__ = ("tags", "values")
+
+    def __init__(self, values: list[Value], tags: Tags = None) -> None:
+        self.values = values
+        self.tags = tags
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self.values)
+
+    @property
+    def names(self) -> list[str]:
+        """Each tag, "" where there is none."""
+        return list(self.tags or [""] * len(self.values))
+
+    def items(self) -> list[tuple[str, Value]]:
+        return list(zip(self.names, self.values))
+
+    def named(self) -> dict[str, Value]:
+        return {tag: value for tag, value in self.items() if tag}
+
+    def unnamed(self) -> list[Value]:
+        return [value for tag, value in self.items() if not tag]
+
+
+class Frame(Env):
+    """The environment of a call of a closure, and that call's record on the stack."""
+
+    call: Call
+    function: Closure
+    caller: Env
+    args: Sequence[Value]
+    tags: Tags
+    dispatch: Any = None
+    on_exit: tuple[Value, ...] = ()
+
+
+class Return(BaseException):
+    """Leaves the function, or the `eval`, that is running in `env`."""
+
+    def __init__(self, env: Env, value: Value) -> None:
+        self.env = env
+        self.value = value
+
+
+def force(arg: Value) -> Value:
+    return arg.force() if type(arg) is Promise else arg
+
+
+def expression_of(arg: Value) -> Value:
+    """What `substitute` gives for an argument."""
+    while type(arg) is Promise:
+        arg = arg.force() if type(arg.expr) is Thunk else arg.expr
+    return arg
+
+
+def evaluate(expr: Value, env: Env) -> Value:
+    kind = type(expr)
+    if kind is Call:
+        head = expr.fn
+        function = find_function(head.name, env, expr) if type(head) is Symbol else evaluate(head, env)
+        if type(function) is Closure:
+            args, tags = promise_arguments(expr, env)
+            return apply_closure(function, args, tags, expr, env)
+        if type(function) is str:
+            function = find_function(function, env, expr)
+            return evaluate(Call(function, expr.args, expr.tags), env)
+        if not isinstance(function, Function):
+            raise RError("attempt to apply non-function", lexical_call(env))
+        return function.invoke(expr, env)  # type: ignore[attr-defined]
+    env.interp.visible = True
+    if kind is Symbol:
+        return lookup(expr.name, env)
+    if kind is Promise:
+        return expr.force()
+    return expr.compute(*expr.args) if kind is Thunk else expr
+
+
+def lexical_call(env: Env) -> Value:
+    """The call that an error in code running in `env` names."""
+    if type(env) is Frame:
+        return env.call
+    evaluations = [record for record in env.interp.stack if type(record) is not Frame and record.target is env]
+    return evaluations[-1].call if evaluations else None
+
+
+def lookup(name: str, env: Env) -> Value:
+    """The value of the variable `name`."""
+    scope: Any = env
+    while scope is not None:
+        if name in scope.vars:
+            value = scope.vars[name]
+            if type(value) is Promise:
+                return value.value if value.env is None else value.force()
+            if value is MISSING:
+                raise missing_argument(name, lexical_call(env))
+            if type(value) is Dots:
+                break
+            return value
+        scope = scope.parent
+    if name == "...":
+        raise RError("'...' used in an incorrect context", lexical_call(env))
+    if re.fullmatch(r"\.\.[0-9]+", name):
+        return dots_element(int(name[2:]), env)
+    raise RError(f"object '{name}' not found" if name else "argument is missing, with no default", lexical_call(env))
+
+
+def missing_argument(name: str, call: Value) -> RError:
+    return RError(f'argument "{name}" is missing, with no default', call, ("evalError", "missingArgError"))
+
+
+def lookup_function(name: str, env: Env) -> Value:
+    """The nearest function called `name`, or `None`. Other values of that name are passed over."""
+    scope: Any = env
+    interp, beyond_global = env.interp, False
+    while scope is not None:
+        if name in scope.vars:
+            value = scope.vars[name]
+            if type(value) is Promise:
+                value = value.force()
+            if isinstance(value, Function):
+                if beyond_global:
+                    interp.search_cache[name] = scope
+                return value
+            if value is MISSING:
+                raise missing_argument(name, lexical_call(env))
+        if scope is interp.global_env:
+            scope, beyond_global = interp.search_cache.get(name) or scope.parent, True
+        else:
+            scope = scope.parent
+    return None
+
+
+def find_function(name: str, env: Env, call: Value = None) -> Value:
+    function = lookup_function(name, env)
+    if function is None:
+        raise RError(f'could not find function "{name}"', call)
+    return function
+
+
+def dots_in(env: Env) -> Dots:
+    holder = env.holder("...")
+    if holder is None:
+        raise RError("'...' used in an incorrect context", lexical_call(env))
+    return holder.vars["..."]
+
+
+def dots_element(number: int, env: Env) -> Value:
+    values = dots_in(env).values
+    if not 0 < number <= len(values):
+        raise RError(f"the ... list contains fewer than {number} element{'s' * (number != 1)}", lexical_call(env))
+    return force(values[number - 1])
+
+
+def is_missing(name: str, env: Env, count_defaults: bool = True) -> bool:
+    """Whether the argument `name` was left out, here or by the caller that passed it on."""
+    arg = env.vars.get(name)
+    if type(arg) is Promise:
+        if arg.is_default:
+            return count_defaults
+        passed_on = arg.env is not None and arg.value is not _UNDER_WAY and type(arg.expr) is Symbol
+        return passed_on and arg.env is not env and is_missing(arg.expr.name, arg.env, False)
+    return arg is MISSING or (type(arg) is Dots and not arg.values)
+
+
+def promise_arguments(call: Call, env: Env) -> tuple[list[Value], Tags]:
+    """The arguments of `call` as promises, with `...` expanded."""
+    if DOTS not in call.args:
+        args = []
+        for arg in call.args:
+            kind = type(arg)
+            args.append(Promise(arg, env) if kind is Call or (kind is Symbol and arg is not MISSING) else arg)
+        return args, call.tags
+    args, tags = [], []
+    for tag, arg in call.tagged_args():
+        if arg is DOTS:
+            dots = dots_in(env)
+            args += dots.values
+            tags += dots.names
+        else:
+            args.append(Promise(arg, env) if type(arg) in (Call, Symbol) and arg is not MISSING else arg)
+            tags.append(tag)
+    return args, tuple(tags) if any(tags) else None
+
+
+def bind_arguments(code: FunctionCode, matching: Matching, args: Sequence[Value], frame: Env) -> None:
+    variables = frame.vars
+    for name, position in zip(code.names, matching.positions):
+        arg = MISSING if position == UNMATCHED else args[position]
+        if arg is not MISSING:
+            variables[name] = arg
+        elif name == "...":
+            variables[name] = Dots([args[position] for position in matching.dots], matching.dots_tags)
+        else:
+            default = code.formals[name]
+            variables[name] = MISSING if default is MISSING else Promise(default, frame, None, True)
+
+
+def apply_closure(
+    function: Closure, args: Sequence[Value], tags: Tags, call: Call, env: Env, dispatch: Any = None
+) -> Value:
+    code, frame = function.code, Frame(function.env)
+    frame.call, frame.function, frame.caller, frame.args, frame.tags = call, function, env, args, tags
+    interp = frame.interp
+    stack = interp.stack
+    if len(stack) >= MAX_DEPTH:
+        raise too_deep()
+    stack.append(frame)
+    try:
+        shape = tags or len(args)
+        matching = code.matchings.get(shape)
+        if matching is None:
+            matching = code.matchings[shape] = match_arguments(code.names, args, tags)
+        bind_arguments(code, matching, args, frame)
+        if dispatch is not None:
+            frame.dispatch = dispatch
+            frame.vars.update(dispatch.variables())
+        value = evaluate(code.body, frame)
+    except Return as leaving:
+        if leaving.env is not frame:
+            raise
+        value = leaving.value
+    except RError as error:
+        interp.signal_error(error)
+        raise
+    finally:
+        try:
+            returned = run_on_exit(frame) if frame.on_exit else None
+        finally:
+            stack.pop()
+        if returned is not None:
+            return returned.value  # noqa: B012  `return()` in `on.exit` overrides even an error
+    return value
+
+
+def too_deep() -> RError:
+    message = "evaluation nested too deeply: infinite recursion / options(expressions=)?"
+    return RError(message, None, ("expressionStackOverflowError", "stackOverflowError"))
+
+
+def run_on_exit(frame: Frame) -> Return | None:
+    visible = frame.interp.visible
+    try:
+        while frame.on_exit:
+            expr, frame.on_exit = frame.on_exit[0], frame.on_exit[1:]
+            evaluate(expr, frame)
+    except Return as leaving:
+        if leaving.env is not frame:
+            raise
+        return leaving
+    frame.interp.visible = visible
+    return None
+
+
+def apply_function(
+    function: Value, args: Sequence[Value], tags: Tags, call: Call, env: Env, dispatch: Any = None
+) -> Value:
+    """Call any function on values or promises, as `call` from `env`."""
+    if type(function) is Closure:
+        return apply_closure(function, args, tags, call, env, dispatch)
+    return function.apply(args, tags, call, env, dispatch)

@@ -1,0 +1,87 @@
+"""The one place that decides digits and fixed against scientific notation.
+
+R shows a set of numbers with the fewest significant digits, at most `digits`, that represent each
+of them to that precision, and in fixed notation unless that is wider than scientific by more than `scipen`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import inf, isfinite
+from typing import NamedTuple
+
+
+class NumberStyle(NamedTuple):
+    """The notation that a set of numbers shares."""
+
+    decimals: int
+    scientific: bool
+
+    def apply(self, number: float | None, na: str = "NA") -> str:
+        if number is None:
+            return na
+        if not isfinite(number):
+            return "Inf" if number == inf else "-Inf" if number == -inf else "NaN"
+        # Adding zero turns -0 into 0.
+        return f"{number + 0.0:.{self.decimals}{'e' if self.scientific else 'f'}}"
+
+
+def significant_digits(number: float, digits: int) -> tuple[int, int]:
+    """The decimal exponent of `number` rounded to `digits`, and how many of those digits it needs."""
+    mantissa, _, exponent = f"{abs(number):.{digits - 1}e}".partition("e")
+    return int(exponent), max(len(mantissa.rstrip("0")) - 1, 1)
+
+
+def choose_style(numbers: Iterable[float | None], digits: int = 7, scipen: int = 0, nsmall: int = 0) -> NumberStyle:
+    """The common notation for `numbers`; `nsmall` is the least number of decimals in fixed notation."""
+    digits = max(digits, 1)
+    whole_width, decimals, most_digits, negative, exponent_width = 1, 0, 1, False, 4
+    for number in set(numbers):
+        if number is None or not isfinite(number):
+            continue
+        exponent, needed = significant_digits(number, digits)
+        whole = exponent + 1
+        if needed == 1 and digits <= exponent <= 22 and abs(number) < 10.0**exponent - 0.5:
+            whole -= 1  # 9996 to three digits is 1e+04, but fixed notation keeps its four figures
+        whole_width = max(whole_width, max(whole, 1) + (number < 0))
+        decimals = max(decimals, needed - exponent - 1)
+        most_digits = max(most_digits, needed)
+        negative = negative or number < 0
+        if abs(exponent) >= 100:
+            exponent_width = 5
+    fixed_width = whole_width + (decimals + 1 if decimals else 0)
+    scientific_width = negative + most_digits + (most_digits > 1) + exponent_width
+    if fixed_width <= scientific_width + scipen:
+        return NumberStyle(max(decimals, nsmall), False)
+    return NumberStyle(most_digits - 1, True)
+
+
+def format_numbers(
+    numbers: Sequence[float | None], digits: int = 7, scipen: int = 0, nsmall: int = 0, na: str = "NA"
+) -> list[str]:
+    """Each number in the common notation, unpadded."""
+    style = choose_style(numbers, digits, scipen, nsmall)
+    return [style.apply(number, na) for number in numbers]
+
+
+def format_number(number: float | None, digits: int = 7, scipen: int = 0) -> str:
+    """One number on its own, as `cat` (7 digits) and `as.character` (15) show it."""
+    if number is not None and scipen >= 0 and 0.001 <= abs(number) < 100000:
+        text = f"{number:.{digits}g}"
+        if "e" not in text and len(text.lstrip("-").partition(".")[0]) < 6:
+            return text
+    return choose_style((number,), digits, scipen).apply(number)
+
+
+def format_complex(
+    numbers: Sequence[complex | None], digits: int = 7, scipen: int = 0, nsmall: int = 0, na: str = "NA"
+) -> list[str]:
+    """Complex numbers, with one notation for the real parts and one for the imaginary parts."""
+    known = [number for number in numbers if number is not None]
+    real = choose_style([number.real for number in known], digits, scipen, nsmall)
+    imaginary = choose_style([abs(number.imag) for number in known], digits, scipen, nsmall)
+    width = max((len(imaginary.apply(abs(number.imag))) for number in known), default=0)
+    return [
+        na if z is None else f"{real.apply(z.real)}{'-' if z.imag < 0 else '+'}{imaginary.apply(abs(z.imag)):>{width}}i"
+        for z in numbers
+    ]

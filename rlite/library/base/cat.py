@@ -1,0 +1,65 @@
+"""`cat`."""
+
+from __future__ import annotations
+
+from rlite.evaluator import Dots, Strings, builtin, option, rcall, write, write_stderr
+from rlite.formatting.text import display_width
+from rlite.values import List, RError, Symbol, Value, Vector, as_int, as_strings, inherits, length, type_of
+from rlite.values.coercion import scalar_text
+from rlite.values.vectors import SCALAR_KINDS
+
+
+def _pieces(value: Value, number: int, digits: int, scipen: int) -> list[str]:
+    if type(value) in SCALAR_KINDS and value == value:
+        return [scalar_text(value, digits, scipen)]
+    if isinstance(value, Symbol):
+        return [value.name]
+    if isinstance(value, List) and all(length(item) == 1 and not isinstance(item, List) for item in value.data):
+        return [piece for item in value.data for piece in _pieces(item, number, digits, scipen)]
+    if type(value) is float or type_of(value) == "raw":
+        return [text or "NA" for text in as_strings(value)]
+    if isinstance(value, Vector):
+        return ["NA" if item is None else scalar_text(item, digits, scipen) for item in value.tolist()]
+    if value is not None:
+        raise RError(f"argument {number} (type '{type_of(value)}') cannot be handled by 'cat'")
+    return []
+
+
+def _filled(pieces: list[str], separators: list[str], width: int, labels: list[str]) -> str:
+    """Breaks the line before a piece that would pass `width`."""
+    text, used, lines = "", 0, 0
+    for position, piece in enumerate(pieces):
+        separator = separators[(position - 1) % len(separators)] if position else ""
+        following = separators[position % len(separators)]
+        if position and used + display_width(piece) + display_width(following) > width:
+            text, used, separator = text + separator.rstrip(" ") + "\n", 0, ""
+        if not used and labels:
+            separator, used = labels[lines % len(labels)] + " ", display_width(labels[lines % len(labels)]) + 1
+            lines += 1
+        text += separator + piece
+        used += display_width(piece) + display_width(following)
+    return text + "\n"
+
+
+@builtin('..., file = "", sep = " ", fill = FALSE, labels = NULL, append = FALSE', visible=False)
+def cat(dots: Dots, file: Value, sep: Value, fill: Value, labels: Strings, append: bool) -> None:
+    """Writes its arguments one after another, with no quotes or index."""
+    if type_of(sep) != "character":
+        raise RError("invalid 'sep' specification")
+    separators = ["NA" if text is None else text for text in as_strings(sep)] or [""]
+    digits, scipen = as_int(option("digits")), as_int(option("scipen"))
+    pieces = [piece for number, value in enumerate(dots, 1) for piece in _pieces(value, number, digits, scipen)]
+    if fill is not False:
+        text = _filled(pieces, separators, as_int(option("width") if fill is True else fill, "fill"), labels)
+    elif len(separators) == 1:
+        text = separators[0].join(pieces)
+    else:
+        text = "".join(piece + separators[n % len(separators)] for n, piece in enumerate(pieces[:-1])) + "".join(
+            pieces[-1:]
+        )
+    if file == "":
+        write(text)
+    elif inherits(file, "terminal") and as_int(file) == 2:
+        write_stderr(text)
+    else:
+        rcall("writeLines", text, file if not append or type(file) is not str else rcall("file", file, "a"), sep="")

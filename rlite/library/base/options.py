@@ -1,0 +1,65 @@
+"""`options` and `getOption`."""
+
+from __future__ import annotations
+
+from rlite.evaluator import Dots, Invisible, builtin, current
+from rlite.formatting.collation import collate
+from rlite.values import List, RError, Value, as_int, as_strings, make_list, strings, type_of, unbox, unsupported
+
+_LIMITS = {
+    "digits": (0, 22),
+    "width": (10, 10000),
+    "max.print": (1, 2**31 - 1),
+    "scipen": (-9, 9999),
+    "warn": (-99, 99),
+}
+
+
+def get_option(name: str) -> Value:
+    """The option `name`. Defaults that are vectors are made here, since start-up does without numpy."""
+    value = current().options.get(name)
+    if value is None and name == "contrasts":
+        return strings(["contr.treatment", "contr.poly"], ["unordered", "ordered"])
+    return value
+
+
+def set_option(name: str, value: Value) -> None:
+    if name in _LIMITS:
+        low, high = _LIMITS[name]
+        value = as_int(value, name)
+        if name in ("digits", "width", "max.print") and not low <= value <= high:
+            raise RError(f"invalid '{name}' parameter, allowed {low}...{high}")
+        value = min(max(value, low), high)
+    if name == "OutDec" and unbox(value) != ".":
+        raise unsupported("a decimal mark other than '.' in options(OutDec)")
+    if value is None:
+        current().options.pop(name, None)
+    else:
+        current().options[name] = unbox(value)
+
+
+@builtin("...")
+def options(dots: Dots) -> Value:
+    """Sets options and returns their earlier values, or gets options by name."""
+    if not dots:
+        return make_list({name: get_option(name) for name in collate({*current().options, "contrasts"})})
+    settings = dots.items()
+    if len(dots) == 1 and not dots.tags and (dots.values[0] is None or isinstance(dots.values[0], List)):
+        settings = [] if dots.values[0] is None else dots.values[0].items()
+    earlier = {}
+    for name, value in settings:
+        if name:
+            earlier[name] = get_option(name)
+            set_option(name, value)
+        elif type_of(value) == "character":
+            earlier |= {wanted: get_option(wanted) for wanted in as_strings(value)[:1]}
+        else:
+            raise RError("invalid argument")
+    return Invisible(make_list(earlier)) if any(name for name, _ in settings) else make_list(earlier)
+
+
+@builtin("x, default = NULL", name="getOption")
+def option_or_default(x: str, default: Value) -> Value:
+    """The value of an option, or `default` if it is not set."""
+    value = get_option(x)
+    return default if value is None else value

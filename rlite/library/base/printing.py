@@ -1,0 +1,56 @@
+"""`print` and `invisible`."""
+
+from __future__ import annotations
+
+from rlite.evaluator import builtin, generic, print_default
+from rlite.values import RError, Value
+
+generic("print", "x, ...", "Prints a value by the method for its class, and returns it invisibly.")
+
+
+@builtin(
+    "x, digits = NULL, quote = TRUE, na.print = NULL, print.gap = NULL, right = FALSE, max = NULL, width = NULL,"
+    "useSource = TRUE, ...",
+    method=("print", "default"),
+    visible=False,
+)
+def print_plain(
+    x: Value,
+    digits: int | None,
+    quote: bool,
+    na_print: str | None,
+    print_gap: int | None,
+    right: bool,
+    max_: int | None,
+    width: int | None,
+    usesource: bool,
+) -> Value:
+    """Prints a value without regard to its class."""
+    if digits is not None and not 0 <= digits <= 22:
+        raise RError("invalid digits argument")
+    keep_source = None if usesource else False
+    print_default(
+        x,
+        digits=digits,
+        quote=quote,
+        na=na_print,
+        gap=print_gap,
+        right=right,
+        max=max_,
+        width=width,
+        keep_source=keep_source,
+    )
+    return x
+
+
+@builtin("x, useSource = TRUE, ...", method=("print", "function"), visible=False)
+def print_function(x: Value, usesource: bool) -> Value:
+    """Prints the code of a function."""
+    print_default(x, keep_source=None if usesource else False)
+    return x
+
+
+@builtin("x = NULL", visible=False)
+def invisible(x: Value) -> Value:
+    """Returns a value that the prompt does not print."""
+    return x

@@ -1,0 +1,1 @@
+"""R's `ggplot2` package."""

@@ -1,0 +1,1 @@
+"""The statistics core: arrays in, arrays out. It knows no R values."""

@@ -1,0 +1,112 @@
+"""Matrices and arrays: each column has its own notation, and wide matrices come in blocks of columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+
+from rlite.formatting.text import display_width, pad, widest
+from rlite.printing.cells import PrintStyle, format_cells, label_text
+from rlite.printing.vectors import omitted_line
+from rlite.values import AnyVector, attr, dim_of, dimnames_of, names_of
+from rlite.values.arrays import np
+
+Labels = Sequence[str | None] | None
+
+
+def table_lines(
+    columns: Sequence[Sequence[str]],
+    row_labels: Sequence[str],
+    column_labels: Labels,
+    style: PrintStyle,
+    justify: str = "right",
+    titles: Sequence[str] | None = None,
+) -> list[str]:
+    """Lay out cells that are already text. `titles` are the names of the two dimensions."""
+    row_title, column_title = titles or ("", "")
+    label_width = widest(row_labels)
+    indent = 0
+    if titles:
+        title_width = display_width(row_title)
+        indent = 2 if title_width < label_width + 2 else title_width - label_width
+    if column_labels is None:
+        headers = [f"[,{number}]" for number in range(1, len(columns) + 1)]
+    else:
+        headers = [label_text(label) for label in column_labels]
+    stub = [pad(text, label_width + indent, "left") for text in (row_title, *[" " * indent + x for x in row_labels])]
+    blocks: list[list[list[str]]] = [[]]
+    used = label_width + indent
+    for header, cells in zip(headers, columns):
+        width = max(widest(cells), display_width(header))
+        if blocks[-1] and used + width + style.gap >= style.width:
+            blocks.append([])
+            used = label_width + indent
+        used += width + style.gap
+        blocks[-1].append([" " * style.gap + pad(text, width, justify) for text in (header, *cells)])
+    lines = []
+    for block in blocks:
+        if titles:
+            lines.append(" " * (label_width + indent) + column_title)
+        lines += ["".join(row) for row in zip(stub, *block)]
+    return lines
+
+
+def _slice_lines(array: AnyVector, offset: int, shown: tuple[int, int], style: PrintStyle) -> list[str]:
+    """The first `shown` rows and columns of the matrix that starts at `offset` in `array`."""
+    rows = (dim_of(array) or (0,))[0]
+    row_names, column_names = dimnames_of(array)[:2]
+    if row_names is None:
+        width = len(str(rows + 1)) + 3
+        labels = [f"[{number},]".rjust(width) for number in range(1, shown[0] + 1)]
+    else:
+        labels, width = [label_text(name) for name in row_names[: shown[0]]], 0
+    columns = [format_cells(array.take(np.arange(shown[0]) + offset + j * rows), style) for j in range(shown[1])]
+    justify = "left" if array.kind in ("character", "list", "expression") and not style.right else "right"
+    titles = names_of(attr(array, "dimnames"))
+    lines = table_lines(columns, labels, column_names, style, justify, titles and [text or "" for text in titles[:2]])
+    return lines if labels else [" " * width + line for line in lines]
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def matrix_lines(matrix: AnyVector, style: PrintStyle) -> list[str]:
+    rows, columns = dim_of(matrix) or (0, 0)
+    if not rows and not columns:
+        return ["<0 x 0 matrix>"]
+    shown_columns = min(columns, style.max)
+    shown_rows = min(rows, max(style.max // columns, 1)) if columns else rows
+    lines = _slice_lines(matrix, 0, (shown_rows, shown_columns), style)
+    left_out = [(rows - shown_rows, "row"), (columns - shown_columns, "column")]
+    omitted = " and ".join(_counted(count, noun) for count, noun in left_out if count)
+    return [*lines, omitted_line(omitted)] if omitted else lines
+
+
+def array_lines(array: AnyVector, style: PrintStyle) -> list[str]:
+    """An array of three or more dimensions, a matrix at a time."""
+    dim = dim_of(array) or ()
+    if not len(array):
+        kind = f"<{' x '.join(map(str, dim))} array of {array.kind}>"
+        return [
+            kind,
+            *_slice_lines(
+                array.take(np.full(dim[0] * dim[1], -1), array.attrs), 0, (dim[0], dim[1]), style._replace(na="")
+            ),
+            "",
+        ]
+    dimnames, titles = dimnames_of(array), names_of(attr(array, "dimnames")) or [""] * len(dim)
+    size, slices = dim[0] * dim[1], prod(dim[2:])
+    shown = min(slices, max(style.max // size, 1))
+    lines = []
+    for number in range(shown):
+        place = [
+            str(index + 1)
+            if labels is None
+            else f"{title} = {labels[index]}"
+            if "names" in array.attrs["dimnames"].attrs
+            else str(labels[index])
+            for index, labels, title in zip(np.unravel_index(number, dim[2:], order="F"), dimnames[2:], titles[2:])
+        ]
+        lines += [", , " + ", ".join(place), "", *_slice_lines(array, number * size, (dim[0], dim[1]), style), ""]
+    return lines if shown == slices else [*lines, omitted_line(_counted(slices - shown, "slice")) + " "]

@@ -1,0 +1,1 @@
+"""Display lists to pictures. It knows no R values."""

@@ -1,0 +1,1 @@
+"""Documents in, transcripts out; comparison and reports."""

@@ -1,0 +1,102 @@
+"""Running top-level statements: printing, deferred warnings, and errors as events."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rlite.evaluator import Event, Interpreter, call_function, evaluate, print_value
+from rlite.evaluator.events import Quit
+from rlite.evaluator.faults import FAULTS, as_r_error
+from rlite.evaluator.reports import error_report, warnings_report
+from rlite.library.catalog import library
+from rlite.values import Function, List, RError, Value
+from rlite.values.errors import RUNNING
+
+# Each of R's 5,000 nested calls takes a few dozen Python frames, which live on the heap.
+_PYTHON_DEPTH = 150_000
+
+
+class TopLevel:
+    """An interpreter whose output, warnings and errors go to `emit`."""
+
+    def __init__(self, emit: Callable[[Event], None], r_version: str) -> None:
+        self.interp = Interpreter(library(), emit, r_version)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Makes this the running interpreter. Whatever goes wrong inside comes out as an `RError`."""
+        interp, conditions = self.interp, self.interp.conditions
+        outer = len(interp.stack), conditions.handlers, conditions.restarts
+        token, depth = RUNNING.set(interp), sys.getrecursionlimit()
+        sys.setrecursionlimit(max(depth, _PYTHON_DEPTH))
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # numpy's, which R either lacks or words itself
+                yield
+        except FAULTS as fault:
+            if os.environ.get("RLITE_DEBUG") and not isinstance(fault, RError):
+                raise
+            error = as_r_error(fault)
+            interp.signal_error(error)
+            raise error from None
+        finally:
+            del interp.stack[outer[0] :]
+            if sys.exc_info()[0] is KeyboardInterrupt:
+                conditions.handlers, conditions.restarts = outer[1:]
+            sys.setrecursionlimit(depth)
+            RUNNING.reset(token)
+
+    def execute(self, expr: Value, show: Callable[[Value], None] = print_value) -> RError | None:
+        """Evaluates `expr` and shows a visible value. An error is reported, and returned."""
+        interp = self.interp
+        try:
+            with self.running():
+                value = evaluate(expr, interp.global_env)
+                if interp.visible:
+                    show(value)
+        except RError as error:
+            self.report_error(error)
+            return error
+        except Quit:
+            self.report_warnings()
+            raise
+        self.report_warnings()
+        return None
+
+    def report_error(self, error: RError) -> None:
+        """Emits `error` with the warnings before it, and runs what `options(error = )` holds."""
+        interp = self.interp
+        with self.running():
+            text = interp.conditions.last_error = error_report(
+                error.message, interp.conditions.resolve_call(error.call)
+            )
+        interp.message_sinks.clear()
+        interp.emit(Event("error", text, error))
+        self.report_warnings("In addition: ")
+        action = interp.options.get("error")
+        try:
+            with self.running():
+                if isinstance(action, Function):
+                    call_function(action, [])
+                for expr in action.data if isinstance(action, List) else [action]:
+                    evaluate(expr, interp.global_env)
+        except RError as second:
+            interp.emit(Event("error", f"Error during wrapup: {second.message}\n", second))
+
+    def report_warnings(self, lead: str = "") -> None:
+        conditions = self.interp.conditions
+        if conditions.pending_warnings:
+            conditions.last_warnings, conditions.pending_warnings = conditions.pending_warnings, []
+            with self.running():
+                self.interp.emit_diagnostic(Event("warning", lead + warnings_report(conditions.last_warnings)))
+
+    def close(self) -> None:
+        """Finishes what the library left open, such as plots and files."""
+        with self.running():
+            for state in list(self.interp.states.values()):
+                if hasattr(state, "close"):
+                    state.close()

@@ -1,0 +1,116 @@
+"""Parses R source one top-level statement at a time, so that code before a syntax error can run."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+import platformdirs
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+
+import rlite.grammar
+from rlite.syntax.builder import TreeBuilder
+from rlite.syntax.errors import ParseError, Rejected
+from rlite.syntax.literals import PLACEHOLDER
+from rlite.syntax.tokens import END, significant_tokens, unexpected
+from rlite.values import Call, Value
+
+
+class Statement(NamedTuple):
+    """A top-level expression and the offsets of its text."""
+
+    expr: Value
+    start: int
+    end: int
+
+
+@cache
+def _lark() -> Lark:
+    folder = platformdirs.user_cache_dir("rlite")
+    with suppress(OSError):  # without a cache, the tables are built at each start
+        os.makedirs(folder, exist_ok=True)
+    tables = os.path.join(folder, "parser-{}.{}".format(*sys.version_info))
+    builder: Any = TreeBuilder()
+    with open(os.path.join(os.path.dirname(rlite.grammar.__file__), "r.lark"), encoding="utf-8") as grammar:
+        return Lark(grammar.read(), parser="lalr", lexer="basic", start="statement", transformer=builder, cache=tables)
+
+
+class _Reader:
+    """Feeds the tokens of one statement to the parser."""
+
+    def __init__(self, text: str, first: Token) -> None:
+        self.text, self.start, self.end = text, first.start_pos or 0, 0
+        self.parser = _lark().parse_interactive("")
+        #: Each open `function` keyword's offset, and the list in which the builder leaves its call.
+        self.functions: list[tuple[int, list[Call]]] = []
+        self.placeholder: Token | None = None
+
+    def feed(self, token: Token) -> Any:
+        result = self.parser.feed_token(token)
+        while self.functions and self.functions[-1][1]:
+            start, (call,) = self.functions.pop()
+            call.source = self.text[start : self.end]
+        if token.type == "FUNCTION":
+            token.value = []
+            self.functions.append((token.start_pos or 0, token.value))
+        elif token.type == "PLACEHOLDER":
+            self.placeholder = token
+        self.end = token.end_pos or self.end
+        return result
+
+    def finish(self) -> Statement:
+        expr = TreeBuilder.result(self.feed(Token("$END", "")))
+        if self.placeholder is not None and _holds_placeholder(expr):
+            raise Rejected("invalid use of pipe placeholder", self.placeholder.start_pos, self.placeholder.end_pos)
+        return Statement(expr, self.start, self.end)
+
+
+def _holds_placeholder(expr: Value) -> bool:
+    return expr is PLACEHOLDER or (type(expr) is Call and any(_holds_placeholder(e) for e in (expr.fn, *expr.args)))
+
+
+def statements(text: str) -> Iterator[Statement]:
+    """Each top-level statement of `text`. Raises `ParseError` on reaching a fault."""
+    reader: _Reader | None = None
+    token: Token | None = None
+    try:
+        for token in significant_tokens(_lark().parse_interactive(text).lexer_thread.lex(None)):
+            if token.type != END:
+                reader = reader or _Reader(text, token)
+                reader.feed(token)
+            elif reader is None:
+                raise Rejected(unexpected(token), token.start_pos, token.end_pos)
+            else:
+                yield reader.finish()
+                reader = None
+        token = None
+        if reader is not None:
+            yield reader.finish()
+    except UnexpectedToken:
+        if token is None:
+            raise ParseError("unexpected end of input", text, len(text), len(text), incomplete=True) from None
+        raise ParseError(unexpected(token), text, token.start_pos or 0, token.end_pos or 0) from None
+    except UnexpectedCharacters as fault:
+        at = fault.pos_in_stream or 0
+        if text[at] in "\"'`":
+            raise ParseError("unexpected INCOMPLETE_STRING", text, at, len(text), incomplete=True) from None
+        raise ParseError("unexpected input", text, at, at + 1) from None
+    except Rejected as fault:
+        raise ParseError(fault.problem, text, fault.start, fault.end) from None
+
+
+def parse(text: str) -> list[Value]:
+    """The top-level expressions of `text`."""
+    return [statement.expr for statement in statements(text)]
+
+
+def parse_one(text: str) -> Value:
+    """The single expression in `text`."""
+    expressions = parse(text)
+    if len(expressions) != 1:
+        raise ParseError(f"parsing result not of length one, but {len(expressions)}", text, 0, len(text))
+    return expressions[0]

@@ -1,0 +1,170 @@
+"""The arithmetic, comparison and logical operators on vectors, without dispatch."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from rlite.values.arrays import Array, np
+from rlite.values.attributes import STRUCTURE, attrs_except, dim_of, length, only_attrs, type_of
+from rlite.values.coercion import as_doubles, coerce, common_kind, recycle
+from rlite.values.errors import RUNNING, RError, warn
+from rlite.values.language import Call, Symbol
+from rlite.values.ordering import sorted_codes
+from rlite.values.vectors import MAX_INTEGER, NA_INTEGER, NA_LOGICAL, NO_ATTRS, Attributes, List, Value, Vector, box
+
+_NUMERIC = ("logical", "integer", "double", "complex")
+
+
+def _power(x: Array, y: Any) -> Array:
+    return x * x if np.size(y) == 1 and y == 2 else np.power(x, y)
+
+
+ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": _power,
+    "%%": operator.mod,
+    "%/%": operator.floordiv,
+}
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+}
+
+
+def _result_attributes(x: Vector, y: Vector, size: int, keep_all: bool) -> Attributes:
+    """The attributes of both operands, the first winning; comparisons keep only the shape."""
+    if not x.attrs and not y.attrs:
+        return NO_ATTRS
+    x_dim, y_dim = dim_of(x), dim_of(y)
+    if x_dim and y_dim and x_dim != y_dim:
+        raise RError("non-conformable arrays")
+    attrs: Attributes = {}
+    for side, other, dim in ((x, y, x_dim), (y, x, y_dim)):
+        if dim and len(side) == 1 < len(other) and keep_all:
+            order = "array-vector" if side is x else "vector-array"
+            warn(f"Recycling array of length 1 in {order} arithmetic is deprecated.\n  Use c() or as.vector() instead.")
+        elif dim and len(side) < size:
+            raise RError(f"dims [product {len(side)}] do not match the length of object [{size}]")
+        elif len(side) == size:
+            kept = side.attrs if keep_all else only_attrs(side, *STRUCTURE)
+            attrs |= {name: item for name, item in kept.items() if name not in attrs}
+    if "dim" in attrs:
+        attrs.pop("names", None)
+    return attrs
+
+
+def _align(x: Vector, y: Vector) -> tuple[Vector, Vector, int]:
+    """The operands recycled to one length, unless numpy can broadcast them."""
+    x_size, y_size = len(x.data), len(y.data)
+    if x_size == y_size or x_size == 1 or y_size == 1:
+        return x, y, y_size if x_size == 1 else x_size
+    size = max(x_size, y_size) if x_size and y_size else 0
+    if size and size % min(x_size, y_size) and not ("dim" in x.attrs and "dim" in y.attrs):
+        warn("longer object length is not a multiple of shorter object length")
+    return Vector(x.kind, recycle(x.data, size)), Vector(y.kind, recycle(y.data, size)), size
+
+
+def _operand(value: Value, kinds: tuple[str, ...], complaint: str) -> Vector:
+    value = coerce(None, "integer") if value is None else box(value)
+    if not isinstance(value, Vector) or value.kind not in kinds:
+        raise RError(complaint)
+    return value
+
+
+def arithmetic(op: str, x: Value, y: Value) -> Vector:
+    x = _operand(x, _NUMERIC, "non-numeric argument to binary operator")
+    y = _operand(y, _NUMERIC, "non-numeric argument to binary operator")
+    left, right, size = _align(x, y)
+    attrs = _result_attributes(x, y, size, True)
+    if x.kind == "complex" or y.kind == "complex":
+        if op in ("%%", "%/%"):
+            raise RError("invalid operation on complex numbers")
+        return Vector("complex", ARITHMETIC[op](coerce(left, "complex").data, coerce(right, "complex").data), attrs)
+    if x.kind == "double" or y.kind == "double" or op in ("/", "^"):
+        return Vector("double", ARITHMETIC[op](as_doubles(left), as_doubles(right)), attrs)
+    missing = left.is_na() | right.is_na()
+    if op in ("%%", "%/%"):
+        missing = missing | (right.data == 0)
+    wide = ARITHMETIC[op](left.data.astype("int64"), right.data.astype("int64"))
+    overflow = (np.abs(wide) > MAX_INTEGER) & ~missing
+    if overflow.any():
+        warn("NAs produced by integer overflow")
+    wide[missing | overflow] = NA_INTEGER
+    return Vector("integer", wide.astype("int32"), attrs)
+
+
+def signed(op: str, x: Value) -> Vector:
+    """Unary plus or minus."""
+    if type_of(x) not in _NUMERIC:
+        raise RError("invalid argument to unary operator")
+    x = coerce(x, "integer") if type_of(x) == "logical" else box(x)
+    return x if op == "+" else Vector(x.kind, -x.data, x.attrs)  # the integer NA is its own negative
+
+
+def _comparable(value: Value, op: str) -> Vector:
+    if isinstance(value, Symbol | Call):
+        return box(RUNNING.get().describe_element(value))
+    if isinstance(value, List):
+        if any(length(item) != 1 for item in value.data):
+            return coerce(value, "character")
+        kind = common_kind(["logical", *[type_of(item) for item in value.data]])
+        return coerce(value, "character" if kind in ("list", "expression") else kind)
+    return _operand(
+        value, (*_NUMERIC, "character", "raw"), f"comparison ({op}) is possible only for atomic and list types"
+    )
+
+
+def _logical_result(truth: Array, missing: Array, attrs: Attributes) -> Vector:
+    data = truth.view("int8")
+    if missing.any():
+        data[missing] = NA_LOGICAL
+    return Vector("logical", data, attrs)
+
+
+def compare(op: str, x: Value, y: Value) -> Vector:
+    x, y = _comparable(x, op), _comparable(y, op)
+    left, right, size = _align(x, y)
+    attrs = _result_attributes(x, y, size, False)
+    kind = common_kind((x.kind, y.kind))
+    a, b = left.data, right.data
+    if kind == "character":
+        a, b = coerce(left, kind).data, coerce(right, kind).data
+        if op not in ("==", "!="):
+            a, b = np.split(sorted_codes(Vector(kind, np.concatenate([a, b])))[0], [len(a)])
+    elif kind == "complex" and op not in ("==", "!="):
+        raise RError("invalid comparison with complex values")
+    return _logical_result(COMPARISONS[op](a, b), left.is_na() | right.is_na(), attrs)
+
+
+def logic(op: str, x: Value, y: Value) -> Vector:
+    """`&` or `|`."""
+    if type_of(x) == type_of(y) == "raw":
+        left, right, _ = _align(x, y)
+        return Vector("raw", left.data & right.data if op == "&" else left.data | right.data)
+    complaint = "operations are possible only for numeric, logical or complex types"
+    x, y = (coerce(_operand(value, _NUMERIC, complaint), "logical") for value in (x, y))
+    left, right, size = _align(x, y)
+    deciding = int(op == "|")
+    decided = (left.data == deciding) | (right.data == deciding)
+    missing = (left.is_na() | right.is_na()) & ~decided
+    return _logical_result(decided if deciding else ~decided, missing, _result_attributes(x, y, size, False))
+
+
+def negate(x: Value) -> Vector:
+    """`!`."""
+    if type_of(x) == "raw":
+        return Vector("raw", ~x.data, x.attrs)
+    if x is None or (type_of(x) not in _NUMERIC and length(x)):
+        raise RError("invalid argument type")
+    attrs = attrs_except(x) if type_of(x) == "logical" else only_attrs(x, *STRUCTURE)
+    x = coerce(x, "logical")
+    return _logical_result(x.data == 0, x.is_na(), attrs)

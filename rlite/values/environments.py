@@ -1,0 +1,63 @@
+"""Environments: mutable tables of bindings, each with an enclosure."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rlite.values.errors import RError
+from rlite.values.vectors import NO_ATTRS, Attributes, RObject, Value
+
+
+class Env(RObject):
+    """An environment. A binding in `vars` may be a promise: read it through the evaluator's `lookup`."""
+
+    kind = "environment"
+    attrs = NO_ATTRS
+    #: How it prints, if not by address: "R_GlobalEnv", "base", "package:stats".
+    label = ""
+    locked = False
+    locked_names: frozenset[str] = frozenset()
+
+    def __init__(self, parent: Env, variables: dict[str, Value] | None = None) -> None:
+        self.vars: dict[str, Value] = {} if variables is None else variables
+        self.parent: Env | None = parent
+        self.interp: Any = parent.interp
+
+    @classmethod
+    def empty(cls, interp: Any) -> Env:
+        """The root of an interpreter's environments."""
+        env = object.__new__(cls)
+        env.vars, env.parent, env.interp, env.label, env.locked = {}, None, interp, "R_EmptyEnv", True
+        return env
+
+    def replace_attrs(self, attrs: Attributes) -> Env:
+        self.attrs = attrs  # environments are never copied
+        return self
+
+    def assign(self, name: str, value: Value) -> None:
+        if name not in self.vars:
+            if self.locked:
+                raise RError(f"cannot add binding of '{name}' to the base environment" if self.label == "base"
+                             else f"cannot add binding of '{name}' to a locked environment")  # fmt: skip
+            if self.label:
+                self.interp.search_cache.pop(name, None)
+        elif name in self.locked_names:
+            raise RError(f"cannot change value of locked binding for '{name}'")
+        self.vars[name] = value
+
+    def remove(self, name: str) -> None:
+        if self.locked:
+            raise RError("cannot remove bindings from a locked environment")
+        del self.vars[name]
+        self.locked_names -= {name}
+        self.interp.search_cache.pop(name, None)
+
+    def holder(self, name: str) -> Env | None:
+        """The nearest environment, from this one outwards, that binds `name`."""
+        env: Env | None = self
+        while env is not None and name not in env.vars:
+            env = env.parent
+        return env
+
+    def describe(self) -> str:
+        return f"<environment: {self.label or f'0x{id(self):012x}'}>"

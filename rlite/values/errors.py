@@ -1,0 +1,38 @@
+"""R errors and warnings, which any layer from here up may raise."""
+
+from __future__ import annotations
+
+from contextvars import ContextVar
+from typing import Any, Final
+
+#: The interpreter that is running. Only its `warn` and `options` are used from this layer.
+RUNNING: ContextVar[Any] = ContextVar("running interpreter")
+
+#: As the `call` of a condition: the innermost call, be it of a builtin or of a closure.
+THIS_CALL: Final = object()
+#: As the `call` of a condition: the innermost call that is not of one of R's primitives.
+ENCLOSING_CALL: Final = object()
+
+
+class RError(Exception):
+    """An R error. With `call=None` it names no call; `classes` go before "error" in its condition's class."""
+
+    def __init__(self, message: str, call: Any = THIS_CALL, classes: tuple[str, ...] = ("simpleError",)) -> None:
+        super().__init__(message)
+        self.message = message
+        self.call = call
+        self.classes = classes
+        self.condition: Any = None
+        #: Whether calling handlers have seen it, and the exiting handler that it is on its way to.
+        self.signalled = False
+        self.handler: Any = None
+
+
+def unsupported(what: str) -> RError:
+    """The error for something that R does and rlite does not."""
+    return RError(f"{what} is not supported in rlite")
+
+
+def warn(message: str, call: Any = THIS_CALL) -> None:
+    """Signal an R warning."""
+    RUNNING.get().warn(message, call)

@@ -1,0 +1,56 @@
+"""Functions as values. The evaluator knows how to call them."""
+
+from __future__ import annotations
+
+from copy import copy
+from typing import Any, Self
+
+from rlite.values.environments import Env
+from rlite.values.vectors import NO_ATTRS, Attributes, RObject, Value
+
+
+class Function(RObject):
+    """A closure, or a function written in Python."""
+
+    kind = "closure"
+    attrs = NO_ATTRS
+
+    def replace_attrs(self, attrs: Attributes) -> Self:
+        changed = copy(self)
+        changed.attrs = attrs
+        return changed
+
+    def formals(self) -> dict[str, Value]:
+        """The default expression of each formal argument, `MISSING` where it has none."""
+        raise NotImplementedError
+
+
+class FunctionCode:
+    """What the closures made by one `function` expression share."""
+
+    def __init__(self, formals: dict[str, Value], body: Value, source: str | None = None) -> None:
+        self.formals = formals
+        self.names = tuple(formals)
+        self.body = body
+        self.source = source
+        #: Argument matchings by the shape of the call.
+        self.matchings: dict[Any, Any] = {}
+        #: How often the body has been walked, and its translation to Python once that is often.
+        self.runs = 0
+        self.translation: Any = None
+
+
+class Closure(Function):
+    def __init__(self, code: FunctionCode, env: Env) -> None:
+        self.code = code
+        self.env = env
+
+    def formals(self) -> dict[str, Value]:
+        return self.code.formals
+
+
+class Native(Function):
+    """A function written in Python. `kind` is what R reports for its own function of that name."""
+
+    name: str
+    package: str
