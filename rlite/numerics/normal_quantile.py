@@ -1,0 +1,57 @@
+"""The normal quantile function by Wichura's (1988) algorithm AS 241, on which R's normal draws depend to the bit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+# Numerator and denominator, highest power first.
+# fmt: off
+_CENTRE = (
+    (2509.0809287301226727, 33430.575583588128105, 67265.770927008700853, 45921.953931549871457,
+     13731.693765509461125, 1971.5909503065514427, 133.14166789178437745, 3.387132872796366608),
+    (5226.495278852545925, 28729.085735721942674, 39307.89580009271061, 21213.794301586595867,
+     5394.1960214247511077, 687.1870074920579083, 42.313330701600911252, 1.0),
+)
+_SHOULDER = (
+    (7.7454501427834140764e-4, 0.0227238449892691845833, 0.24178072517745061177, 1.27045825245236838258,
+     3.64784832476320460504, 5.7694972214606914055, 4.6303378461565452959, 1.42343711074968357734),
+    (1.05075007164441684324e-9, 5.475938084995344946e-4, 0.0151986665636164571966, 0.14810397642748007459,
+     0.68976733498510000455, 1.6763848301838038494, 2.05319162663775882187, 1.0),
+)
+_TAIL = (
+    (2.01033439929228813265e-7, 2.71155556874348757815e-5, 0.0012426609473880784386, 0.026532189526576123093,
+     0.29656057182850489123, 1.7848265399172913358, 5.4637849111641143699, 6.6579046435011037772),
+    (2.04426310338993978564e-15, 1.4215117583164458887e-7, 1.8463183175100546818e-5, 7.868691311456132591e-4,
+     0.0148753612908506148525, 0.13692988092273580531, 0.59983220655588793769, 1.0),
+)
+# fmt: on
+
+
+def horner(coefficients: Sequence[float], x: np.ndarray) -> np.ndarray:
+    """The polynomial with `coefficients`, highest power first."""
+    total = x * coefficients[0]
+    for coefficient in coefficients[1:-1]:
+        total += coefficient
+        total *= x
+    total += coefficients[-1]
+    return total
+
+
+def normal_quantiles(p: np.ndarray) -> np.ndarray:
+    """The quantiles for a flat array of probabilities strictly between 0 and 1."""
+    offset = p - 0.5
+    r = 0.180625 - offset * offset
+    result = horner(_CENTRE[0], r)
+    result *= offset
+    result /= horner(_CENTRE[1], r)
+    outer = np.flatnonzero(np.abs(offset) > 0.425)
+    if len(outer):
+        tail = p[outer]
+        r = np.sqrt(-np.log(np.minimum(tail, 1 - tail)))
+        distance = horner(_SHOULDER[0], r - 1.6) / horner(_SHOULDER[1], r - 1.6)
+        if (far := r > 5).any():
+            distance[far] = horner(_TAIL[0], r[far] - 5) / horner(_TAIL[1], r[far] - 5)
+        result[outer] = np.copysign(distance, offset[outer])
+    return result
