@@ -1,0 +1,95 @@
+"""Measuring and arranging text without a font file, by the widths of Helvetica. Lengths are in points."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+# Thousandths of the font size, for the characters from space to tilde.
+_PLAIN = """278 278 355 556 556 889 667 222 333 333 389 584 278 584 278 278 556 556 556 556 556 556 556 556 556 556 278
+278 584 584 584 556 1015 667 667 722 722 667 611 778 722 278 500 667 556 833 722 778 667 778 722 667 611 722 667 944 667
+667 611 278 278 278 469 556 222 556 556 500 556 556 278 556 556 222 222 500 222 833 556 556 556 556 333 500 278 556 500
+722 500 500 500 334 260 334 584"""
+_BOLD = """278 333 474 556 556 889 722 278 333 333 389 584 278 584 278 278 556 556 556 556 556 556 556 556 556 556 333
+333 584 584 584 611 975 722 722 722 722 667 611 778 722 278 556 722 611 833 722 778 667 778 722 667 611 722 667 944 667
+667 611 333 278 333 584 556 278 556 611 556 611 556 333 611 611 278 278 556 278 889 611 611 611 611 389 556 333 611 556
+778 556 556 500 389 280 389 584"""
+_WIDTHS = [{chr(32 + code): int(width) for code, width in enumerate(table.split())} for table in (_PLAIN, _BOLD)]
+CAP_HEIGHT = 0.718
+LEADING = 1.2
+
+
+class Run(NamedTuple):
+    """Text from (x, y) on its baseline. `font` is R's: 1 plain, 2 bold, 3 italic, 4 both."""
+
+    text: str
+    x: float
+    y: float
+    size: float
+    font: int
+
+
+class Box(NamedTuple):
+    """Runs and ruled lines, placed from the left end of the baseline."""
+
+    width: float = 0
+    ascent: float = 0
+    descent: float = 0
+    runs: tuple[Run, ...] = ()
+    rules: tuple[tuple[tuple[float, float], ...], ...] = ()
+
+    @property
+    def height(self) -> float:
+        return self.ascent + self.descent
+
+    def moved(self, right: float, up: float) -> Box:
+        runs = tuple(run._replace(x=run.x + right, y=run.y + up) for run in self.runs)
+        rules = tuple(tuple((x + right, y + up) for x, y in rule) for rule in self.rules)
+        return Box(self.width + right, self.ascent + up, self.descent - up, runs, rules)
+
+
+def _other_width(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    return 1000 if unicodedata.east_asian_width(character) in "WF" else 720 if character > "\u2100" else 600
+
+
+def text_width(text: str, size: float, font: int = 1) -> float:
+    widths = _WIDTHS[font in (2, 4)]
+    return sum([widths.get(character) or _other_width(character) for character in text]) * size / 1000
+
+
+def word(text: str, size: float, font: int = 1) -> Box:
+    return Box(text_width(text, size, font), CAP_HEIGHT * size, 0, (Run(text, 0, 0, size, font),))
+
+
+def overlay(*boxes: Box) -> Box:
+    return Box(
+        max(box.width for box in boxes),
+        max(box.ascent for box in boxes),
+        max(box.descent for box in boxes),
+        tuple(run for box in boxes for run in box.runs),
+        tuple(rule for box in boxes for rule in box.rules),
+    )
+
+
+def row(*boxes: Box) -> Box:
+    whole = Box()
+    for box in boxes:
+        whole = overlay(whole, box.moved(whole.width, 0))
+    return whole
+
+
+def stack(boxes: Sequence[Box], heights: Sequence[float], align: float = 0.5) -> Box:
+    """`boxes` with their baselines at `heights`; `align` is 0 for flush left and 1 for flush right."""
+    width = max(box.width for box in boxes)
+    return overlay(*[box.moved((width - box.width) * align, up) for box, up in zip(boxes, heights)])
+
+
+def paragraph(text: str, size: float, font: int = 1, align: float = 0.5, spacing: float = 1) -> Box:
+    """Plain text, which may have several lines. The last is on the baseline."""
+    if "\n" not in text:
+        return word(text, size, font)
+    lines = [word(line, size, font) for line in text.split("\n")]
+    return stack(lines, [above * size * LEADING * spacing for above in reversed(range(len(lines)))], align)
