@@ -50,7 +50,8 @@ class Library:
 
     def data_sets(self, package: str) -> list[str]:
         folder = os.path.join(DATA, package.lower())
-        return [file.removesuffix(".rds") for file in os.listdir(folder)] if os.path.isdir(folder) else []
+        files = os.listdir(folder) if os.path.isdir(folder) else []
+        return [file.removesuffix(".rds").removesuffix("+") for file in files]  # `datasets/store.py` explains the +
 
     def exports(self, package: str) -> Iterable[str]:
         return [*self.modules[package.lower()], *self.data_sets(package)]

@@ -1,0 +1,1 @@
+"""R's serialization format, as "Serialization Formats" in the R Internals manual describes it."""
