@@ -85,3 +85,28 @@ def format_complex(
         na if z is None else f"{real.apply(z.real)}{'-' if z.imag < 0 else '+'}{imaginary.apply(abs(z.imag)):>{width}}i"
         for z in numbers
     ]
+
+
+def format_p_values(
+    values: Sequence[float | None],
+    digits: int = 5,
+    eps: float = 2.0**-52,
+    na: str = "NA",
+    scipen: int = 0,
+    nsmall: int = 0,
+) -> list[str]:
+    """R's `format.pval`: large and small values each share a notation, and those below `eps` show as a bound."""
+    known = {index: value for index, value in enumerate(values) if value is not None and value == value}
+    shown = {index: value for index, value in known.items() if not value < eps}
+    least_fixed = 1e-4 if digits > 1 else 1e-3
+    texts: dict[int, str] = {}
+    for fixed in (True, False):
+        group = {index: value for index, value in shown.items() if (value >= least_fixed) == fixed}
+        cells = format_numbers(list(group.values()), digits, scipen, nsmall)
+        width = max(map(len, cells), default=0)
+        texts.update(zip(group, [cell.rjust(width) for cell in cells]))
+    bound_digits, width = max(1, digits - 2), max(map(len, texts.values()), default=0)
+    if texts and bound_digits > 1 and bound_digits + 6 > width:
+        bound_digits = max(1, width - 7)
+    bound = ("<" if bound_digits == 1 and width <= 6 else "< ") + format_number(eps, bound_digits, scipen)
+    return [texts.get(index, bound if index in known else na) for index in range(len(values))]
