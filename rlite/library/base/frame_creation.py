@@ -1,0 +1,441 @@
+"""Making data frames: `data.frame`, `as.data.frame` and their kin."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any, NamedTuple
+
+from rlite.evaluator import Context, Dots, Strings, builtin, find_method, generic, older_r, rcall
+from rlite.library.base.rows import take_rows
+from rlite.syntax import deparse_lines, is_syntactic
+from rlite.values import (
+    AnyVector,
+    Array,
+    List,
+    RError,
+    Value,
+    Vector,
+    as_character,
+    as_factor,
+    as_strings,
+    attr,
+    attrs_except,
+    box,
+    class_of,
+    dim_of,
+    dimnames_of,
+    inherits,
+    integers,
+    is_call,
+    is_factor,
+    is_frame,
+    is_object,
+    length,
+    make_factor,
+    make_frame,
+    make_list,
+    names_of,
+    names_vector,
+    row_count,
+    row_names,
+    strings,
+    type_of,
+    warn,
+    with_attr,
+    with_attrs,
+    with_class,
+)
+from rlite.values.arrays import np
+from rlite.values.frames import automatic_row_names, has_automatic_row_names, stored_row_names
+from rlite.values.ordering import match_positions, unique_positions
+
+_COLUMN_CLASSES = ("factor", "ordered", "Date", "POSIXct", "difftime", "noquote", "numeric_version")
+
+
+class Block(NamedTuple):
+    """The columns that one argument of `data.frame` gives."""
+
+    columns: list[Value]
+    names: list[str] | None
+    rows: int
+    row_names: Vector | None
+
+
+def has_duplicates(labels: Vector) -> bool:
+    items = labels.data.tolist()
+    return len(set(items)) < len(items)
+
+
+def syntactic_names(names: Sequence[str | None]) -> list[str]:
+    """`make.names(names, unique = TRUE)`."""
+    if len(set(names)) == len(names) and all(name and is_syntactic(name) for name in names):
+        return [str(name) for name in names]
+    return as_strings(rcall("make.names", strings(names), unique=True))
+
+
+def factors_by_default(context: Context, given: bool) -> bool:
+    """The value of `stringsAsFactors`, whose default changed in R 4."""
+    return given or (not context.supplied("stringsAsFactors") and bool(older_r("strings as factors")))
+
+
+def _as_column(value: AnyVector, as_factors: bool) -> AnyVector:
+    value = with_attr(value, "names", None) if "names" in value.attrs else value
+    return as_factor(value) if as_factors and value.kind == "character" and not is_object(value) else value
+
+
+def _vector_block(value: AnyVector, as_factors: bool) -> Block:
+    names = names_vector(value)
+    if names is not None and (has_duplicates(names) or not any(names.data.tolist())):
+        names = None
+    return Block([_as_column(value, as_factors)], None, len(value), names)
+
+
+def _block(value: Value, as_factors: bool) -> Block:
+    value = box(value)
+    if value is None:
+        return Block([], None, 0, None)
+    if isinstance(value, Vector) and "dim" not in value.attrs:
+        if not is_object(value) or class_of(value)[0] in _COLUMN_CLASSES:
+            return _vector_block(value, as_factors)
+    if not is_frame(value):
+        value = rcall("as.data.frame", value, optional=True, stringsAsFactors=as_factors)
+    labels = None if has_automatic_row_names(value) else row_names(value)
+    return Block([box(column) for column in value.data], names_of(value), row_count(value), labels)
+
+
+def _default_name(expr: Value) -> str:
+    return deparse_lines(expr.args[0] if is_call(expr, "I") and expr.args else expr)[0]
+
+
+def _block_names(block: Block, tag: str, expr: Value, fix_empty: bool) -> list[str]:
+    if len(block.columns) > 1:
+        names = block.names or [str(number + 1) for number in range(len(block.columns))]
+        return [f"{tag}.{name}" for name in names] if tag else names
+    if block.names or not block.columns:
+        return block.names or []
+    return [tag or (_default_name(expr) if fix_empty else "")]
+
+
+def _recycled(block: Block, rows: int, blocks: Sequence[Block]) -> list[Value]:
+    if block.rows == rows:
+        return block.columns
+    if not block.rows or rows % block.rows:
+        counts = dict.fromkeys(str(each.rows) for each in blocks)
+        raise RError(f"arguments imply differing number of rows: {', '.join(counts)}")
+    return [take_rows(column, np.arange(rows) % block.rows) for column in block.columns]
+
+
+def _inherited_row_names(blocks: Sequence[Block], rows: int, check_rows: bool) -> Vector | None:
+    found = [block.row_names for block in blocks if block.row_names is not None and block.rows]
+    if not found:
+        return None
+    if check_rows and any(as_strings(other) != as_strings(found[0]) for other in found[1:]):
+        raise RError("mismatch of row names in arguments of 'data.frame'")
+    if len(found[0]) != rows:
+        warn("row names were found from a short variable and have been discarded")
+        return None
+    is_numbering = found[0].kind == "integer" and np.array_equal(found[0].data, np.arange(1, rows + 1))
+    if found[0].kind == "character" and type(found[0]) is Vector and found[0].is_na().any():
+        raise RError("row names contain missing values")
+    return None if is_numbering else found[0]
+
+
+def _given_row_names(given: Value, columns: list[Value], names: list[str], rows: int) -> Vector:
+    """The row names that the user asked for. A column that is named for them is taken out."""
+    given = box(given)
+    if length(given) == 1 and rows != 1:
+        position = int(match_positions(given, strings(names))[0] if given.kind == "character" else given.data[0] - 1)
+        if not 0 <= position < len(columns):
+            raise RError("'row.names' should specify one of the variables")
+        given = columns.pop(position)
+        del names[position]
+    if is_object(given) or type_of(given) != "integer":
+        given = box(rcall("as.character", given))
+    if given.is_na().any():
+        raise RError("row names contain missing values")
+    if has_duplicates(given):
+        repeated = np.delete(np.arange(len(given)), unique_positions(given))
+        raise RError(f"duplicate row.names: {', '.join(dict.fromkeys(as_strings(given.take(repeated))))}")
+    if columns and len(given) != rows:
+        raise RError("row names supplied are of the wrong length")
+    return given.replace_attrs({})
+
+
+def build_frame(
+    values: Sequence[Value],
+    tags: Sequence[str],
+    exprs: Sequence[Value] | None = None,
+    *,
+    labels: Value = None,
+    inherit_row_names: bool = True,
+    check_rows: bool = False,
+    check_names: bool = True,
+    fix_empty: bool = True,
+    as_factors: bool = False,
+) -> List:
+    """What `data.frame` makes of `values`; `exprs` name those that have no tag."""
+    blocks = [_block(value, as_factors) for value in values]
+    rows = max((block.rows for block in blocks), default=0)
+    columns: list[Value] = []
+    names: list[str] = []
+    for block, tag, expr in zip(blocks, tags, values if exprs is None else exprs):
+        columns += _recycled(block, rows, blocks)
+        names += _block_names(block, tag or "", expr, fix_empty)
+    if fix_empty:
+        names = [f"Var.{number}" if name == "" else name for number, name in enumerate(names, 1)]
+    if check_names:
+        names = [new if old or fix_empty else old for old, new in zip(names, syntactic_names(names))]
+    if labels is not None:
+        labels = _given_row_names(labels, columns, names, rows)
+    elif inherit_row_names:
+        labels = _inherited_row_names(blocks, rows, check_rows)
+    stored = automatic_row_names(rows) if labels is None else stored_row_names(labels)
+    return List(columns, {"names": strings(names), "class": strings(["data.frame"]), "row.names": stored})
+
+
+@builtin(
+    "..., row.names = NULL, check.rows = FALSE, check.names = TRUE, fix.empty.names = TRUE, stringsAsFactors = FALSE",
+    name="data.frame",
+)
+def data_frame(
+    dots: Dots,
+    row_names: Value,
+    check_rows: bool,
+    check_names: bool,
+    fix_empty_names: bool,
+    stringsasfactors: bool,
+    context: Context,
+) -> Value:
+    """Makes a table whose columns are its arguments."""
+    return build_frame(
+        dots.values,
+        dots.names,
+        context.dots_exprs(),
+        labels=row_names,
+        inherit_row_names=not context.supplied("row.names"),
+        check_rows=check_rows,
+        check_names=check_names,
+        fix_empty=fix_empty_names,
+        as_factors=factors_by_default(context, stringsasfactors),
+    )
+
+
+@builtin("x", name="is.data.frame")
+def is_data_frame(x: Value) -> bool:
+    """Whether a value is a data frame."""
+    return inherits(x, "data.frame")
+
+
+@builtin("x", name="I")
+def as_is(x: Value) -> Value:
+    """Marks a value to be used as it is, in a data frame or a formula."""
+    if x is None:
+        raise RError("attempt to set an attribute on NULL")
+    return with_class(x, *dict.fromkeys(["AsIs", *as_strings(attr(x, "class"))]))
+
+
+@builtin("x, i, ...", method=("[", "AsIs"), ignore="i")
+def subset_as_is(x: Value, context: Context) -> Value:
+    """Extracts part of a value, which stays marked to be used as it is."""
+    return as_is(context.next_method())
+
+
+def without_as_is(x: Value) -> Value:
+    return with_class(x, *[name for name in as_strings(attr(x, "class")) if name != "AsIs"])
+
+
+generic("as.data.frame", "x, row.names = NULL, optional = FALSE, ...", "Converts a value to a data frame.")
+_FORMALS = "x, row.names = NULL, optional = FALSE, ..., stringsAsFactors = FALSE"
+
+
+def _labelled(frame: List, labels: Value) -> List:
+    if labels is None:
+        return frame
+    if length(labels) != row_count(frame):
+        raise RError(f"invalid 'row.names', length {length(labels)} for a data frame with {row_count(frame)} rows")
+    return rcall("row.names<-", frame, labels)
+
+
+def _single_column(block: Block, name: str | None, labels: Value) -> List:
+    stored = automatic_row_names(block.rows) if block.row_names is None else block.row_names
+    attrs = {} if name is None else {"names": strings([name])}
+    return _labelled(List(block.columns, attrs | {"row.names": stored, "class": strings(["data.frame"])}), labels)
+
+
+@builtin(
+    _FORMALS + ", nm = NULL",
+    method=("as.data.frame", "vector", "logical", "integer", "numeric", "complex", "character", "raw", *_COLUMN_CLASSES),
+)
+def vector_as_frame(
+    x: AnyVector, row_names: Value, optional: bool, stringsasfactors: bool, nm: str | None, context: Context
+) -> Value:
+    """Makes a data frame of one column."""
+    name = None if optional else nm or context.label("x")
+    return _single_column(_vector_block(x, factors_by_default(context, stringsasfactors)), name, row_names)
+
+
+@builtin(_FORMALS, method=("as.data.frame", "POSIXlt"), ignore="stringsAsFactors")
+def time_as_frame(x: Value, row_names: Value, optional: bool, context: Context) -> Value:
+    """Makes a data frame of one column of times."""
+    block = _vector_block(rcall("as.POSIXct", x), False)
+    return _single_column(block, None if optional else context.label("x"), row_names)
+
+
+@builtin(_FORMALS, method=("as.data.frame", "AsIs", "model.matrix"), ignore="stringsAsFactors")
+def whole_as_frame(x: AnyVector, row_names: Value, optional: bool, context: Context) -> Value:
+    """Makes a data frame whose one column is the whole value, even a list or a matrix."""
+    block = _vector_block(x, False)
+    if is_frame(x) or len(dim_of(x) or ()) > 1:
+        labels = None if is_frame(x) else dimnames_of(x)[0]
+        block = Block([x], None, row_count(x), strings(labels) if labels else None)
+    return _single_column(block, None if optional else context.label("x"), row_names)
+
+
+@builtin(_FORMALS, method=("as.data.frame", "data.frame"), ignore="optional stringsAsFactors")
+def frame_as_frame(x: List, row_names: Value) -> Value:
+    """Drops the classes that come before "data.frame"."""
+    classes = class_of(x)
+    return _labelled(with_class(x, *classes[classes.index("data.frame") if is_frame(x) else 0 :]), row_names)
+
+
+@builtin(
+    "x, row.names = NULL, optional = FALSE, ..., cut.names = FALSE, col.names = names(x), fix.empty.names = TRUE,"
+    "check.names = !optional, stringsAsFactors = FALSE",
+    method=("as.data.frame", "list"),
+    ignore="optional",
+)
+def list_as_frame(
+    x: List,
+    row_names: Value,
+    col_names: Strings,
+    fix_empty_names: bool,
+    check_names: bool,
+    stringsasfactors: bool,
+    context: Context,
+) -> Value:
+    """Makes a data frame whose columns are the elements of a list."""
+    return build_frame(
+        x.data,
+        (col_names + [""] * len(x))[: len(x)],
+        labels=row_names,
+        check_names=check_names,
+        fix_empty=fix_empty_names,
+        as_factors=factors_by_default(context, stringsasfactors),
+    )
+
+
+def matrix_columns(x: AnyVector) -> list[AnyVector]:
+    """The columns of a matrix, or of an array with its later dimensions run together."""
+    rows, *others = dim_of(x) or (len(x),)
+    pieces: list[Any] = [x.data[j * rows : (j + 1) * rows] for j in range(prod(others))]
+    return [List(piece) if isinstance(x, List) else Vector(x.kind, piece) for piece in pieces]
+
+
+def _array_column_names(x: AnyVector) -> list[str] | None:
+    dim, dimnames = dim_of(x) or (), dimnames_of(x)
+    if len(dim) == 2 or not any(dimnames):
+        return dimnames[1]
+    axes = [labels or [str(k + 1) for k in range(size)] for labels, size in zip(dimnames[1:], dim[1:])]
+    names = axes[0]
+    for labels in axes[1:]:
+        names = [f"{name}.{label}" for label in labels for name in names]
+    return names
+
+
+@builtin(
+    "x, row.names = NULL, optional = FALSE, make.names = TRUE, ..., stringsAsFactors = FALSE",
+    method=("as.data.frame", "matrix", "array"),
+)
+def matrix_as_frame(
+    x: AnyVector, row_names: Value, optional: bool, make_names: Value, stringsasfactors: bool, context: Context
+) -> Value:
+    """Makes a data frame of the columns of a matrix."""
+    as_factors = factors_by_default(context, stringsasfactors)
+    if len(dim_of(x) or ()) < 2:
+        flat = with_attrs(x, {"dim": None, "dimnames": None, "names": names_vector(x)})
+        return _single_column(_vector_block(flat, as_factors), None if optional else context.label("x"), row_names)
+    columns = [_as_column(column, as_factors) for column in matrix_columns(x)]
+    names = _array_column_names(x)
+    attrs: dict[str, Value] = {}
+    if names is not None or not optional:
+        given = names or [""] * len(columns)
+        attrs["names"] = strings([f"V{number}" if name == "" else name for number, name in enumerate(given, 1)])
+    labels = box(attr(x, "dimnames").data[0]) if "dimnames" in x.attrs else None
+    if labels is not None and row_names is None and (has_duplicates(labels) or labels.is_na().any()):
+        if make_names is False:
+            raise RError("duplicate 'row.names' are not allowed")
+        labels = strings(syntactic_names(labels.tolist())) if make_names is True else None
+    stored = automatic_row_names(row_count(x)) if labels is None else labels.replace_attrs({})
+    return _labelled(List(columns, attrs | {"class": strings(["data.frame"]), "row.names": stored}), row_names)
+
+
+@builtin(_FORMALS, method=("as.data.frame", "ts"), ignore="stringsAsFactors")
+def series_as_frame(x: Vector, row_names: Value, optional: bool) -> Value:
+    """Makes a data frame with a column for each time series."""
+    if "dim" in x.attrs:
+        return rcall("as.data.frame.matrix", x, row_names, optional)
+    return _single_column(_vector_block(x, False), None if optional else "x", row_names)
+
+
+@builtin("x, ...", method=("as.data.frame", "default"))
+def other_as_frame(x: Value, dots: Dots, context: Context) -> Value:
+    """Gives an empty data frame for NULL; other values need a method of their own."""
+    if x is None:
+        return make_frame({})
+    if inherits(x, "list") or not isinstance(box(x), Vector) or is_object(x):
+        shown = deparse_lines(strings(class_of(x)))[0]
+        raise RError(f"cannot coerce class ‘{shown}’ to a data.frame")
+    method = find_method("as.data.frame", ["vector"], context.caller)
+    return method and method.apply(context.args, context.tags, context.call, context.caller)
+
+
+@builtin("x = list(), nrow = 0L", name="list2DF")
+def list_to_frame(x: List, nrow: int) -> Value:
+    """Makes a data frame of a list of equally long columns, without converting them."""
+    sizes = {length(column) for column in x.data}
+    if len(sizes) > 1 or (nrow and sizes - {nrow}):
+        raise RError("all variables should have the same length")
+    return make_frame(x.items(), sizes.pop() if sizes else nrow)
+
+
+def grid_positions(sizes: Sequence[int]) -> list[Array]:
+    """For every combination of positions, with the first changing fastest, the position along each axis."""
+    every = np.arange(prod(sizes))
+    return [every // max(prod(sizes[:axis]), 1) % max(size, 1) for axis, size in enumerate(sizes)]
+
+
+def factor_in_order(texts: Vector) -> Vector:
+    """A factor whose levels are in order of first appearance."""
+    levels = texts.take(unique_positions(texts))
+    levels = levels.take(np.flatnonzero(~levels.is_na()))
+    return make_factor(match_positions(texts, levels), levels)
+
+
+@builtin("..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE", name="expand.grid")
+def expand_grid(dots: Dots, keep_out_attrs: bool, stringsasfactors: bool) -> Value:
+    """Makes a data frame with a row for every combination of its arguments."""
+    items = dots.values[0].items() if len(dots) == 1 and isinstance(dots.values[0], List) else dots.items()
+    names = [name or f"Var{number}" for number, (name, _) in enumerate(items, 1)]
+    values = [box(value) if value is not None else integers([]) for _, value in items]
+    values = [with_attrs(value, {"dim": None, "dimnames": None}) if dim_of(value) else value for value in values]
+    sizes = [length(value) for value in values]
+    columns = [
+        take_rows(factor_in_order(value) if stringsasfactors and type_of(value) == "character" else value, positions)
+        for value, positions in zip(values, grid_positions(sizes))
+    ]
+    frame = make_frame(list(zip(names, columns)))
+    if not keep_out_attrs or not items:
+        return frame
+    dimnames = [
+        strings([f"{name}={text}" for text in _grid_labels(value)]) for name, value in zip(names, values)
+    ]
+    shape = integers(sizes, names if any(name for name, _ in items) else None)
+    record = make_list({"dim": shape, "dimnames": make_list(dimnames, names)})
+    return frame.replace_attrs({"names": frame.attrs["names"], "out.attrs": record} | attrs_except(frame, "names"))
+
+
+def _grid_labels(value: Value) -> list[str]:
+    if type_of(value) in ("integer", "double") and not is_factor(value):
+        return as_strings(rcall("format", value))
+    return ["NA" if text is None else text for text in as_character(value).tolist()]

@@ -1,0 +1,112 @@
+"""Quantiles, covariances and ranks."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[Any]
+
+#: The plotting-position constants (a, b) of Hyndman and Fan's (1996) continuous types.
+_PLOTTING = {4: (0, 1), 5: (0.5, 0.5), 6: (0, 0), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
+
+
+def accurate_mean(values: Floats) -> float:
+    """The mean in long double, with a second pass that corrects its rounding."""
+    wide = values.astype(np.longdouble)
+    first = wide.sum() / len(wide)
+    return float(first + (wide - first).sum() / len(wide) if np.isfinite(first) else first)
+
+
+def quantile_places(count: int, probs: Floats, kind: int, fuzz: float) -> tuple[Floats, Floats, Floats]:
+    """The zero-based ranks below and above each quantile of `count` values, and the weight of the upper."""
+    if kind == 7:
+        place = 1 + max(count - 1, 0) * probs
+    elif kind <= 3:
+        place = count * probs - (0.5 if kind == 3 else 0)
+    else:
+        a, b = _PLOTTING[kind]
+        place = a + probs * (count + 1 - a - b)
+    below = np.floor(place * (1 + fuzz) if kind <= 3 else place + fuzz)
+    weight = place - below
+    if kind <= 3:
+        beyond = place > below
+        weight = {1: beyond * 1.0, 2: (beyond + 1) / 2, 3: ((place != below) | (below % 2 == 1)) * 1.0}[kind]
+    else:
+        weight[np.abs(weight) < fuzz] = 0
+    ranks = below.astype(np.intp)
+    return np.clip(ranks - 1, 0, count - 1), np.clip(ranks, 0, count - 1), weight
+
+
+def quantiles(values: Floats, probs: Floats, kind: int = 7, fuzz: float | None = None) -> Floats:
+    """Sample quantiles of at least one value, none of them NaN."""
+    if fuzz is None:
+        fuzz = 0.0 if kind == 7 else 4 * float(np.finfo(float).eps)
+    below, above, weight = quantile_places(len(values), probs, kind, fuzz)
+    ordered = np.sort(values)
+    low, high = ordered[below].astype(float), ordered[above].astype(float)
+    with np.errstate(invalid="ignore"):
+        between = np.where((weight > 0) & (low != high), (1 - weight) * low + weight * high, low)
+    return np.where(weight == 1, high, between)
+
+
+def hinges(values: Floats) -> Floats:
+    """Tukey's five numbers, of at least one value."""
+    ordered, count = np.sort(values), len(values)
+    depth = (count + 3) // 2 / 2
+    places = np.array([1, depth, (count + 1) / 2, count + 1 - depth, count]) - 1
+    return 0.5 * (ordered[np.floor(places).astype(int)] + ordered[np.ceil(places).astype(int)])
+
+
+def average_ranks(values: Floats) -> Floats:
+    """Ranks from one, with ties sharing their mean. NaN stays NaN."""
+    known = ~np.isnan(values)
+    _, inverse, counts = np.unique(values[known], return_inverse=True, return_counts=True)
+    ranks = np.full(len(values), np.nan)
+    ranks[known] = (np.cumsum(counts) - (counts - 1) / 2)[inverse]
+    return ranks
+
+
+def variance(values: Floats) -> float:
+    """The sample variance of at least two values."""
+    deviations = values.astype(np.longdouble) - accurate_mean(values)
+    return float(deviations.dot(deviations) / (len(values) - 1))
+
+
+def _centred(matrix: Floats) -> Floats:
+    # Long double gives R's last digit, but has no fast product; large matrices do without it.
+    kind = np.longdouble if matrix.size * matrix.shape[1] <= 20_000_000 else np.float64
+    return matrix.astype(kind) - np.array([accurate_mean(column) for column in matrix.T])
+
+
+def _concordance(x: Floats, y: Floats) -> Floats:
+    """For each pair of columns, the sum over ordered pairs of rows of the product of the signs of change."""
+    total = np.zeros((x.shape[1], y.shape[1]))
+    for row in range(1, len(x)):
+        total += np.sign(x[:row] - x[row]).T @ np.sign(y[:row] - y[row])
+    return 2 * total
+
+
+def association(x: Floats, y: Floats, method: str, scaled: bool) -> tuple[Floats, bool]:
+    """The covariances, or if `scaled` correlations, of the columns of `x` with those of `y`.
+
+    The flag says whether a correlation is undefined because a column is constant.
+    """
+    same = x is y
+    if method == "spearman":
+        x, y = (np.apply_along_axis(average_ranks, 0, matrix) for matrix in (x, y))
+    if method == "kendall":
+        products = _concordance(x, y)
+        squares = [np.diag(products if same else _concordance(matrix, matrix)) for matrix in (x, y) if scaled]
+    else:
+        left = _centred(x)
+        right = left if same else _centred(y)
+        products = (left.T @ right / (len(x) - 1)).astype(float)
+        squares = [np.einsum("ij,ij->j", matrix, matrix) / (len(x) - 1) for matrix in (left, right) if scaled]
+    if not scaled:
+        return products, False
+    spread = np.outer(*[np.sqrt(square).astype(float) for square in squares])
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.where(spread == 0, np.nan, np.clip(products / spread, -1, 1)), bool((spread == 0).any())
