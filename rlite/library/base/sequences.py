@@ -1,0 +1,306 @@
+"""Regular sequences, repetition and reversal."""
+
+from __future__ import annotations
+
+import math
+import sys
+
+from rlite.evaluator import (
+    Context,
+    Integers,
+    Optional,
+    builtin,
+    call_function,
+    find_method,
+    force,
+    generic,
+    library_function,
+    rcall,
+    replace_subset,
+    take_elements,
+)
+from rlite.evaluator.operators import colon
+from rlite.values import (
+    MAX_INTEGER,
+    MISSING,
+    AnyVector,
+    Array,
+    List,
+    RError,
+    Value,
+    Vector,
+    as_doubles,
+    as_float,
+    box,
+    class_of,
+    integers,
+    is_factor,
+    is_frame,
+    is_object,
+    length,
+    names_vector,
+    only_attrs,
+    recycle,
+    set_attribute,
+    type_of,
+    warn,
+)
+from rlite.values.arrays import np
+
+
+def dispatched_length(x: Value) -> int:
+    return int(rcall("length", x)) if is_object(x) and isinstance(x, List) else length(x)
+
+
+def select(x: Value, positions: Array) -> Value:
+    """`x[positions + 1]`, with dispatch."""
+    return rcall("[", x, integers(positions + 1)) if is_object(x) else take_elements(box(x), positions)
+
+
+def one_to(count: int) -> Vector:
+    return Vector("integer", np.arange(1, count + 1, dtype="int32"))
+
+
+@builtin("along.with")
+def seq_along(along_with: Value) -> Value:
+    """The positions of the elements: 1 up to the length."""
+    return one_to(dispatched_length(along_with))
+
+
+@builtin("length.out")
+def seq_len(length_out: Value) -> Value:
+    """The integers from 1 up to a length, which may be zero."""
+    if length(length_out) != 1:
+        warn("first element used of 'length.out' argument")
+    count = as_float(length_out) if length(length_out) else -1
+    if not 0 <= count < math.inf:
+        raise RError("argument must be coercible to non-negative integer")
+    return one_to(int(count))
+
+
+def _bound(value: Value, name: str) -> float | None:
+    """A `from` or `to` as a Python number, an int only if it was given as an integer."""
+    if value is MISSING:
+        return None
+    if length(value) != 1:
+        raise RError(f"'{name}' must be of length 1")
+    number = as_float(value, name)
+    if not math.isfinite(number):
+        raise RError(f"'{name}' must be a finite number")
+    return int(number) if type_of(value) in ("integer", "logical") else number
+
+
+def _progression(start: float, step: float, count: int) -> Array:
+    is_integer = type(start) is int and type(step) is int and abs(start + step * (count - 1)) <= MAX_INTEGER
+    return start + np.arange(count, dtype="int64" if is_integer else "float64") * step
+
+
+def _stepped(start: float, stop: float, step: float) -> Value:
+    distance = stop - start
+    if distance == 0 and (stop == 0 or step == 0):
+        return stop if stop == 0 else start
+    if step == 0 or step != step:
+        raise RError("invalid '(to - from)/by' in seq(.)")
+    steps = distance / step
+    if steps < 0:
+        raise RError("wrong sign in 'by' argument")
+    if steps > MAX_INTEGER:
+        raise RError("'by' argument is much too small")
+    if abs(distance) / max(abs(start), abs(stop)) < 100 * sys.float_info.epsilon or math.isinf(step):
+        return start
+    if type(distance) is int and type(step) is int:
+        return _progression(start, step, int(steps) + 1)
+    values = _progression(float(start), step, int(steps + 1e-10) + 1)
+    values[-1] = min(values[-1], stop) if step > 0 else max(values[-1], stop)
+    return values
+
+
+def _whole(number: float) -> float:
+    return int(number) if float(number).is_integer() and abs(number) <= MAX_INTEGER else number
+
+
+def _of_length(start: float | None, stop: float | None, step: float | None, count: int) -> Value:
+    if start is not None and stop is not None:
+        if step is not None:
+            raise RError("too many arguments")
+        step = (stop - start) / max(count - 1, 1)
+        values = _progression(start, _whole(step) if type(stop) is int else step, count)
+        values[-1] = stop if count > 1 else start
+        return values
+    step = 1 if step is None else step
+    if stop is not None:
+        return _progression(stop, -step, count)[::-1].copy()
+    return _progression(1.0 if start is None else start, step, count)
+
+
+def _sequence(
+    from_: Value, to: Value, by: Value, length_out: Value, along_with: Value, context: Context, prefer_integers: bool
+) -> Value:
+    if to is MISSING and by is MISSING and length_out is None and along_with is MISSING and from_ is not MISSING:
+        is_number = length(from_) == 1 and type_of(from_) in ("integer", "double") and not is_factor(from_)
+        return colon(1, _bound(from_, "from"), context) if is_number else seq_along(from_)
+    start, stop = _bound(from_, "from"), _bound(to, "to")
+    if by is not MISSING and length(by) != 1:
+        raise RError("'by' must be of length 1")
+    if type_of(by) == "character":
+        raise RError("non-numeric argument to binary operator")
+    step = None if by is MISSING else by if type(by) is int else as_float(by, "by")
+    if along_with is not MISSING:
+        length_out = dispatched_length(along_with)
+    if length_out is None:
+        start, stop = 1.0 if start is None else start, 1.0 if stop is None else stop
+        return colon(start, stop, context) if step is None else _stepped(start, stop, step)
+    if length(length_out) > 1:
+        warn("first element used of 'length.out' argument")
+    if not length(length_out):
+        raise RError("argument 'length.out' must be of length 1")
+    if not 0 <= as_float(length_out) < math.inf:
+        raise RError("'length.out' must be a non-negative number")
+    count = math.ceil(as_float(length_out))
+    if not count or (start is None and stop is None and step is None):
+        return one_to(count)
+    if prefer_integers:
+        start, stop, step = (None if number is None else _whole(number) for number in (start, stop, step))
+    return _of_length(start, stop, step, count)
+
+
+@builtin(
+    "from = 1, to = 1, by = ((to - from)/(length.out - 1)), length.out = NULL, along.with = NULL, ...",
+    method=("seq", "default"),
+    ignore="from to by along.with",
+)
+def seq_default(length_out: Value, context: Context) -> Value:
+    """Evenly spaced numbers, by a step or of a given length."""
+    from_, to, by, along_with = (force(context.argument(name)) for name in ("from", "to", "by", "along.with"))
+    return _sequence(from_, to, by, length_out, along_with, context, False)
+
+
+generic("seq", "...", "Evenly spaced numbers or dates, by a step or of a given length.")
+
+
+@builtin("from, to, by, length.out, along.with, ...", name="seq.int")
+def seq_int(
+    from_: Optional, to: Optional, by: Optional, length_out: Value | None, along_with: Optional, context: Context
+) -> Value:
+    """Evenly spaced numbers, as integers where they can be."""
+    if is_object(from_) and find_method("seq", class_of(from_), context.caller):
+        return call_function(library_function("seq"), context.args, context.tags, context.caller, "seq")
+    return _sequence(from_, to, by, length_out, along_with, context, True)
+
+
+@builtin("nvec, from = 1L, by = 1L, ...", generic=True)
+def sequence(nvec: Integers, from_: Integers, by: Integers) -> Value:
+    """Several sequences of integers, end to end."""
+    if (nvec < 0).any():
+        raise RError("'nvec' must be a vector of non-negative integers")
+    if len(nvec) and not (len(from_) and len(by)):
+        raise RError(f"'{'by' if len(from_) else 'from'}' has length 0, but not 'nvec'")
+    size = max(len(nvec), len(from_), len(by)) if len(nvec) else 0
+    nvec, from_, by = (recycle(values, size) for values in (nvec, from_, by))
+    offsets = np.arange(nvec.sum()) - np.repeat(np.cumsum(nvec) - nvec, nvec)
+    return np.repeat(from_, nvec) + offsets * np.repeat(by, nvec)
+
+
+def _repeatable(x: Value) -> AnyVector:
+    x = box(x)
+    if not isinstance(x, Vector | List):
+        raise RError(f"attempt to replicate an object of type '{type_of(x)}'")
+    return x
+
+
+def _repeat(data: Array, times: Value, each: int, size: int | None) -> Array:
+    data = data if each == 1 else np.repeat(data, each)
+    if size is not None:
+        return recycle(data, size)
+    counts = as_doubles(times)
+    if len(counts) not in (1, len(data)) or not (np.isfinite(counts) & (counts > -1)).all():
+        raise RError("invalid 'times' argument")
+    return np.tile(data, int(counts[0])) if len(counts) == 1 else np.repeat(data, counts.astype(np.intp))
+
+
+def _repeated(x: AnyVector, times: Value, each: int, size: int | None) -> AnyVector:
+    """The repeated elements, without attributes."""
+    if size and not len(x):
+        return x.take(np.full(size, -1))
+    if size and not each:
+        raise RError("invalid 'each' argument")
+    if isinstance(x, Vector):
+        return Vector(x.kind, _repeat(x.data, times, each, size))
+    return x.take(_repeat(np.arange(len(x)), times, each, size))
+
+
+def _count(value: Value, name: str) -> int | None:
+    if length(value) != 1:
+        warn(f"first element used of '{name}' argument")
+    number = as_float(value, name) if length(value) else math.nan
+    if number <= -1:
+        raise RError(f"invalid '{name}' argument")
+    return int(number) if math.isfinite(number) else None
+
+
+@builtin("x, times = 1, length.out = NA, each = 1, ...", generic=True)
+def rep(x: Value, times: Value, length_out: Value, each: Value) -> Value:
+    """Repeats a vector, or each of its elements."""
+    if x is None:
+        return None
+    x, size, copies = _repeatable(x), _count(length_out, "length.out"), _count(each, "each")
+    if not len(x) and not size:
+        return x
+    pattern = (times, 1 if copies is None else copies, size)
+    names = names_vector(x)
+    attrs = {} if names is None else {"names": _repeated(names, *pattern)}
+    if is_object(x) and not is_frame(x) and "dim" not in x.attrs and "tsp" not in x.attrs:
+        attrs |= only_attrs(x, "levels", "class", "tzone", "units")
+    return _repeated(x, *pattern).replace_attrs(attrs)
+
+
+def _like_factor(result: AnyVector, x: Value) -> AnyVector:
+    return result.replace_attrs(only_attrs(x, "levels", "class")) if is_factor(x) else result
+
+
+@builtin("x, times", name="rep.int")
+def rep_int(x: Value, times: Value) -> Value:
+    """Repeats a vector, without its names."""
+    if length(times) not in (1, length(x)) or not (as_doubles(times) > -1).all():
+        raise RError("invalid 'times' value")
+    return None if x is None else _like_factor(_repeated(_repeatable(x), times, 1, None), x)
+
+
+@builtin("x, length.out", generic=True)
+def rep_len(x: Value, length_out: Value) -> Value:
+    """Repeats a vector up to a length."""
+    if length(length_out) != 1 or not 0 <= as_float(length_out) < math.inf:
+        raise RError("invalid 'length.out' value")
+    size = int(as_float(length_out))
+    if x is None:
+        if size:
+            raise RError("cannot replicate NULL to a non-zero length")
+        return None
+    if is_object(x):
+        return set_attribute(rcall("rep", x, **{"length.out": size}), "names", None)
+    return _repeated(_repeatable(x), 1, 1, size)
+
+
+@builtin("x", generic=True)
+def rev(x: Value) -> Value:
+    """The elements in reverse order."""
+    if type(x) is Vector and not x.attrs:
+        return Vector(x.kind, x.data[::-1].copy())
+    return rcall("[", x, np.arange(dispatched_length(x), 0, -1)) if length(x) else x
+
+
+@builtin("x, values, after = length(x)")
+def append(x: Value, values: Value, after: int) -> Value:
+    """Inserts values into a vector after a position."""
+    size = dispatched_length(x)
+    if after < 0:
+        raise RError("can't mix positive and negative subscripts")
+    if after == 0 or after >= size:
+        return rcall("c", x, values) if after else rcall("c", values, x)
+    return rcall("c", rcall("[", x, one_to(after)), values, rcall("[", x, np.arange(after + 1, size + 1)))
+
+
+@builtin("x, list, values")
+def replace(x: Value, list_: Value, values: Value) -> Value:
+    """A copy with new values at the given positions."""
+    return rcall("[<-", x, list_, value=values) if is_object(x) else replace_subset(x, [list_], values)

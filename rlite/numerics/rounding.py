@@ -1,0 +1,76 @@
+"""Rounding to decimal places and to significant digits, as the help page of R's `round` describes it."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_LOG10_2 = math.log10(2)
+_DOUBLE_DIGITS = 15
+_MAX_EXPONENT = 308
+
+
+def _power_of_ten(exponent: int) -> float:
+    return float(10**exponent) if exponent >= 0 else 1 / 10**-exponent
+
+
+def round_number(x: float, digits: int) -> float:
+    """`round_decimals` for one finite number and at most 300 digits either way, without numpy."""
+    size = abs(x)
+    if digits and digits + (math.frexp(size)[1] - 0.5) * _LOG10_2 > _DOUBLE_DIGITS:
+        return x
+    scale = _power_of_ten(digits)
+    whole = math.floor(size * scale)
+    below, above = whole / scale, math.ceil(size * scale) / scale
+    down, up = size - below, above - size
+    return math.copysign(below if down < up or (down == up and whole % 2 == 0) else above, x)
+
+
+def round_decimals(x: NDArray[Any], digits: int) -> NDArray[Any]:
+    """The nearer of the two candidates as doubles, and the even one on a tie (Maechler's "r3d.C")."""
+    import numpy as np
+
+    if digits == 0:
+        return np.rint(x)
+    if digits < -_MAX_EXPONENT:
+        return np.where(np.isfinite(x), 0.0, x)
+    if digits > _MAX_EXPONENT + _DOUBLE_DIGITS:
+        return x
+    size, scale = np.abs(x), _power_of_ten(min(digits, _MAX_EXPONENT))
+    extra = _power_of_ten(max(digits - _MAX_EXPONENT, 0))
+    scaled = size * scale * extra
+    whole = np.floor(scaled)
+    below, above = whole / scale / extra, np.ceil(scaled) / scale / extra
+    down, up = size - below, above - size
+    nearest = np.where((down < up) | ((down == up) & (whole % 2 == 0)), below, above)
+    has_no_more_digits = digits + (np.frexp(size)[1] - 0.5) * _LOG10_2 > _DOUBLE_DIGITS
+    return np.where(has_no_more_digits | ~np.isfinite(x), x, np.copysign(nearest, x))
+
+
+def round_long_double(x: NDArray[Any], digits: int) -> NDArray[Any]:
+    """Rounding as before R 4: scale the fraction in long double, and round half to even."""
+    import numpy as np
+
+    if digits == 0 or abs(digits) > _MAX_EXPONENT:
+        return round_decimals(x, digits)
+    wide, scale = x.astype(np.longdouble), np.longdouble(_power_of_ten(abs(digits)))
+    if digits < 0:
+        return (np.rint((wide / scale).astype(float)) * scale).astype(float)
+    whole = np.trunc(wide)
+    return np.where(np.isfinite(x), (whole + np.rint(((wide - whole) * scale).astype(float)) / scale).astype(float), x)
+
+
+def round_significant(x: NDArray[Any], digits: int) -> NDArray[Any]:
+    import numpy as np
+
+    if digits > 22:
+        return x
+    usable = np.isfinite(x) & (x != 0)
+    shift = max(digits, 1) - 1 - np.floor(np.log10(np.where(usable, np.abs(x), 1))).astype(int)
+    powers = np.array([_power_of_ten(exponent) for exponent in range(_MAX_EXPONENT + 1)])
+    scale, extra = powers[np.minimum(np.abs(shift), _MAX_EXPONENT)], powers[np.maximum(shift - _MAX_EXPONENT, 0)]
+    rounded = np.where(shift > 0, np.rint(x * scale * extra) / scale / extra, np.rint(x / scale) * scale)
+    return np.where(usable & np.isfinite(rounded), rounded, x)
