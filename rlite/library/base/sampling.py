@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from rlite.evaluator import Optional, builtin, rcall
+from rlite.evaluator import Optional, builtin, older_r, rcall
 from rlite.library.base.seeds import random_stream
 from rlite.numerics.random import sampling
 from rlite.values import (
@@ -52,7 +52,7 @@ def sample_positions(
         raise RError("invalid 'size' argument")
     if not replace and count > size:
         raise RError(_TOO_MANY)
-    stream = random_stream()
+    stream, size = random_stream(), size if older_r("sample by rounding") else int(size)
     if weights is not None:
         _check_weights(weights, size, count, replace)
         return sampling.weighted(stream, weights, count, replace)
@@ -66,7 +66,7 @@ def sample_positions(
 def _count(size: Value) -> int:
     number = as_float(size, "size") if length(size) == 1 else math.nan
     if not math.isfinite(number):
-        raise RError("invalid 'size' argument" if length(size) != 1 else "vector size cannot be NA/NaN")
+        raise RError("invalid 'size' argument")
     return int(number)
 
 
@@ -82,13 +82,13 @@ def sample_int(n: Value, size: Value, replace: bool, prob: Value, useHash: Value
     """Draws from the whole numbers 1 to n."""
     population, count = as_float(n, "n") if length(n) == 1 else -1, _count(size)
     if useHash is True and (replace or prob is not None or count > population / 2):
-        raise RError("This algorithm is for size <= n/2, without replacement or probabilities")
+        raise RError("This algorithm is for size <= n/2")
     weights = None if prob is None else as_doubles(prob)
     return _from_one(sample_positions(population, count, replace, weights, useHash is True), population)
 
 
 def _sample_one(x: Value = None, size: Value = None, *rest: Value) -> Value:
-    if rest or size != 1 or type(x) not in (int, float) or not 1 <= x <= MAX_INTEGER:
+    if rest or size != 1 or type(x) not in (int, float) or not 1 <= x <= MAX_INTEGER or x % 1:
         return NotImplemented
     return random_stream().position(x) + 1
 

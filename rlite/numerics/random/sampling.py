@@ -73,6 +73,10 @@ def _by_alias(stream: Stream, probabilities: np.ndarray, count: int) -> np.ndarr
         alias[item] = giver = queue[donor]
         share[giver] += share[item] - 1
         donor += share[giver] < 1
+    if not stream.rounding:
+        position, uniform = stream.position, stream.uniform
+        drawn = (position(size) for _ in range(count))
+        return np.array([cell if uniform() < share[cell] else alias[cell] for cell in drawn], "int64")
     cutoffs = np.array(share) + np.arange(size)
     points = stream.uniforms(count) * size
     cells = points.astype("int64")

@@ -1,0 +1,158 @@
+"""Continuous variates, one at a time, each by the published algorithm that R's help page names."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+from math import exp, expm1, factorial, inf, log, sqrt
+
+from rlite.numerics.random.stream import Stream
+
+_LN2 = log(2)
+_EXPONENTIAL_STEPS = [*accumulate(_LN2**k / factorial(k) for k in range(1, 16)), 1.0]
+_LARGEST = 1.7976931348623157e308
+_LN4 = 1.3862944
+# The series of algorithm GD, highest power first.
+_GD_Q = (2.424e-4, -2.4511e-4, -7.388e-5, 0.00144121, 0.00801191, 0.02083148, 0.04166669)
+_GD_A = (0.1233795, -0.1367177, 0.1423657, -0.1662921, 0.2000062, -0.250003, 0.3333333)
+
+
+def series(coefficients: tuple[float, ...], x: float) -> float:
+    """The polynomial with `coefficients`, highest power first."""
+    total = 0.0
+    for coefficient in coefficients:
+        total = total * x + coefficient
+    return total
+
+
+def exponential(stream: Stream) -> float:
+    """Algorithm SA of Ahrens and Dieter (1972)."""
+    uniform, whole = stream.uniform, 0.0
+    u = 2 * uniform()
+    while u <= 1:
+        whole += _LN2
+        u += u
+    u -= 1
+    if u <= _LN2:
+        return whole + u
+    least = uniform()
+    for step in _EXPONENTIAL_STEPS[1:]:
+        least = min(least, uniform())
+        if u <= step:
+            break
+    return whole + least * _LN2
+
+
+def _small_gamma(stream: Stream, shape: float) -> float:
+    """Algorithm GS of Ahrens and Dieter (1974)."""
+    bound = 1 + 0.36787944117144233 * shape
+    while True:
+        p = bound * stream.uniform()
+        x = -log((bound - p) / shape) if p >= 1 else exp(log(p) / shape)
+        if exponential(stream) >= ((1 - shape) * log(x) if p >= 1 else x):
+            return x
+
+
+def gamma(stream: Stream, shape: float, scale: float) -> float:
+    """Algorithm GD of Ahrens and Dieter (1982), in their notation."""
+    if shape == 0 or scale == 0:
+        return 0.0
+    if shape == inf or scale == inf:
+        return inf
+    if shape < 1:
+        return scale * _small_gamma(stream, shape)
+    s2 = shape - 0.5
+    s = sqrt(s2)
+    t = stream.normal()
+    x = s + 0.5 * t
+    if t >= 0:
+        return scale * (x * x)
+    u = stream.uniform()
+    if (5.656854 - s * 12) * u <= t * t * t:
+        return scale * (x * x)
+    q0 = series(_GD_Q, 1 / shape) * (1 / shape)
+
+    def log_quotient(t: float) -> float:
+        v = t / (s + s)
+        if abs(v) <= 0.25:
+            return q0 + 0.5 * t * t * series(_GD_A, v) * v
+        return q0 - s * t + 0.25 * t * t + (s2 + s2) * log(1 + v)
+
+    if x > 0 and log(1 - u) <= log_quotient(t):
+        return scale * (x * x)
+    if shape <= 3.686:
+        b, sigma, c = 0.463 + s + 0.178 * s2, 1.235, 0.195 / s - 0.079 + 0.16 * s
+    elif shape <= 13.022:
+        b, sigma, c = 1.654 + 0.0076 * s2, 1.68 / s + 0.275, 0.062 / s + 0.024
+    else:
+        b, sigma, c = 1.77, 0.75, 0.1515 / s
+    while True:
+        e, u = exponential(stream), 2 * stream.uniform() - 1
+        t = b - sigma * e if u < 0 else b + sigma * e
+        if t >= -0.71874483771719 and (q := log_quotient(t)) > 0 and c * abs(u) <= expm1(q) * exp(e - 0.5 * t * t):
+            x = s + 0.5 * t
+            return scale * x * x
+
+
+def chi_squared(stream: Stream, df: float) -> float:
+    return gamma(stream, df / 2, 2.0)
+
+
+def _log_logistic(u: float, spread: float, factor: float) -> tuple[float, float]:
+    v = spread * log(u / (1 - u))
+    return v, min(factor * exp(v), _LARGEST) if v <= 709.78 else _LARGEST
+
+
+def _beta_bb(stream: Stream, a: float, b: float) -> float:
+    total = a + b
+    spread = sqrt((total - 2) / (2 * a * b - total))
+    slope = a + 1 / spread
+    while True:
+        u1, u2 = stream.uniform(), stream.uniform()
+        v, w = _log_logistic(u1, spread, a)
+        z, r = u1 * u1 * u2, slope * v - _LN4
+        s = a + r - w
+        if s + 2.609438 >= 5 * z or s > log(z) or r + total * log(total / (b + w)) >= log(z):
+            return w
+
+
+def _beta_bc(stream: Stream, a: float, b: float) -> float:
+    total, spread, delta = a + b, 1 / b, 1 + a - b
+    k1 = delta * (0.0138889 + 0.0416667 * b) / (a * spread - 0.777778)
+    k2 = 0.25 + (0.5 + 0.25 / delta) * b
+    while True:
+        u1, u2 = stream.uniform(), stream.uniform()
+        z = u1 * u1 * u2
+        if 0.25 * u2 + z - u1 * u2 >= k1 if u1 < 0.5 else z >= k2:
+            continue
+        v, w = _log_logistic(u1, spread, a)
+        if (u1 >= 0.5 and z <= 0.25) or total * (log(total / (b + w)) + v) - _LN4 >= log(z):
+            return w
+
+
+def beta(stream: Stream, first: float, second: float) -> float:
+    """Algorithms BB and BC of Cheng (1978)."""
+    if first == second == 0:
+        return float(stream.uniform() >= 0.5)
+    if first == 0 or second == inf:
+        return 0.5 if first == inf else 0.0
+    if second == 0 or first == inf:
+        return 1.0
+    low, high = min(first, second), max(first, second)
+    if low <= 1:
+        w = _beta_bc(stream, high, low)
+        return (low if first == low else w) / (low + w)
+    w = _beta_bb(stream, low, high)
+    return (w if first == low else high) / (high + w)
+
+
+def student(stream: Stream, df: float) -> float:
+    z = stream.normal()
+    if df == inf:
+        return z
+    scale = sqrt(chi_squared(stream, df) / df)
+    return z / scale if scale else z * inf
+
+
+def variance_ratio(stream: Stream, df1: float, df2: float) -> float:
+    above, below = (chi_squared(stream, df) / df if df < inf else 1.0 for df in (df1, df2))
+    return above / below if below else above * inf
