@@ -50,8 +50,8 @@ class Marks(NamedTuple):
         if self.small_mark:
             fraction = re.sub(r"^\d+", lambda run: _grouped(run[0], self.small_interval, self.small_mark), fraction)
         if self.drop0trailing and point:
-            fraction = re.sub(r"e[-+]0+$", "", re.sub(r"0+(e|$)", r"\1", fraction, count=1))
-            point = point if fraction[:1] not in ("", "e") else ""
+            fraction = re.sub(r"e[-+]0+$", "", fraction) if "e" in fraction else fraction.rstrip("0")
+            point = point if fraction else ""
         return whole + (self.decimal_mark if point else "") + fraction
 
 

@@ -23,6 +23,7 @@ from rlite.formatting.text import display_width, escape, pad, widest
 from rlite.library.base.texts import shaped_like
 from rlite.syntax import deparse_lines
 from rlite.values import (
+    STRUCTURE,
     Env,
     Function,
     List,
@@ -40,6 +41,7 @@ from rlite.values import (
     is_factor,
     is_numeric,
     length,
+    only_attrs,
     strings,
     type_of,
 )
@@ -132,12 +134,12 @@ def format_default(
     if isinstance(x, List) and x.kind == "expression":
         return strings(deparse_lines(x))
     if isinstance(x, List):
-        return strings([_format_element(item, context) for item in x.data]).replace_attrs(attrs_except(x, "class"))
+        return strings([_format_element(item, context) for item in x.data]).replace_attrs(only_attrs(x, *STRUCTURE))
     if not isinstance(x, Vector):
         return strings(_format_other(x))
     if is_factor(x):
-        x = as_character(x).replace_attrs(attrs_except(x, "class", "levels"))
-    attrs = attrs_except(x, "class")
+        x = shaped_like(x, as_character(x).data)
+    attrs = only_attrs(x, *STRUCTURE)
     if x.kind == "character":
         return strings(format_texts(x.tolist(), justify, width or 0, na_encode)).replace_attrs(attrs)
     if not 0 <= nsmall <= 20:
@@ -147,6 +149,10 @@ def format_default(
     columns = max(width or 0, 0 if trim else max(map(len, cells), default=0))
     point = as_str(option("OutDec", ".")) if decimal_mark is None else decimal_mark
     marks = Marks(big_mark, big_interval, small_mark, small_interval, point, _zero_text(zero_print), drop0trailing)
+    if big_mark and columns and cells:
+        # R leaves room for the marks, whatever the width asked for.
+        spaced = Marks(big_mark, big_interval).apply(cells)
+        columns += max(len(marked) - len(cell) for marked, cell in zip(spaced, cells))
     return strings(marks.apply([cell.rjust(columns) for cell in cells])).replace_attrs(attrs)
 
 

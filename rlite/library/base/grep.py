@@ -63,7 +63,7 @@ def grep(pattern: Value, x: Value, ignore_case: bool, perl: bool, value: bool, f
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), texts_of(x)
     if compiled is None:
         return na_vector("character" if value else "integer", len(texts))
-    hits = [at for at, text in enumerate(texts) if text is not None and (compiled.search(text) is None) == invert]
+    hits = [at for at, text in enumerate(texts) if (text is None or compiled.search(text) is None) == invert]
     if not value:
         return integers([at + 1 for at in hits])
     names = names_of(x)
@@ -72,7 +72,7 @@ def grep(pattern: Value, x: Value, ignore_case: bool, perl: bool, value: bool, f
 
 def _replace_all(pattern: Pattern, expand: Callable[[Match], str], text: str) -> str:
     pieces, done, last_end = [], 0, -1
-    for match in all_matches(pattern, text):
+    for match in all_matches(pattern, text, at_end=True):
         if match.end() > last_end:  # an empty match right after another is passed over
             pieces += [text[done : match.start()], expand(match)]
             done = last_end = match.end()

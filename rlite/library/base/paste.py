@@ -64,10 +64,10 @@ def paste0(dots: Dots, collapse: Value, recycle0: bool) -> Value:
     return paste(dots, "", collapse, recycle0)
 
 
-@builtin('x, width = NULL, collapse = ", ", ...', name="toString", generic=True)
-def to_string(x: Value, width: int | None, collapse: str) -> str:
+@builtin("x, width = NULL, ...", name="toString", generic=True)
+def to_string(x: Value, width: int | None) -> str:
     """The elements as one string, cut short at `width`."""
-    text = collapse.join(paste_values([x]))
+    text = ", ".join(paste_values([x]))
     if not width or display_width(text) <= width:
         return text
     if width < 0:
@@ -137,7 +137,7 @@ def encode_string(x: Value, width: Value, quote: str, na_encode: bool, justify: 
     na = ("NA" if quote else "<NA>") if na_encode else None
     texts = [na if text is None else escape(text, quote[:1]) for text in texts_of(x)]
     least = next(iter(coerce(width, "integer").tolist()), None)
-    columns = widest(filter(None, texts)) if least is None else least
+    columns = widest(text for text in texts if text and text is not na) if least is None else least
     if justify != "none":
         texts = map_known(lambda text: pad(text, columns, justify), texts)
     if is_factor(x) or (is_object(x) and type_of(x) != "character"):

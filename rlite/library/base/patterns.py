@@ -18,7 +18,8 @@ Match: TypeAlias = Any
 _BRACKET = r"\[\^?\]?(?:\[:\w+:\]|[^\]])*\]"
 _EXTENDED_TOKEN = re.compile(rf"\\Q.*?(?:\\E|\Z)|\\x\{{\w+\}}|\\.|{_BRACKET}|\(\?[a-zA-Z-]*[:)]|\{{\d*,?\d*\}}|.", re.S)
 _PERL_TOKEN = re.compile(r"\\Q.*?(?:\\E|\Z)|\\x\{\w+\}|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|.", re.S)
-_EXTENDED_WORDS = {"\\<": r"\m", "\\>": r"\M", "$": r"\Z", "\\e": r"\x1b"}
+# R resumes a search as if the text began there, which makes that place the edge of a word.
+_EXTENDED_WORDS = {"\\<": r"(?:\m|\G(?=\w))", "\\b": r"(?:\b|\G|\Z)", "\\>": r"\M", "$": r"\Z", "\\e": r"\x1b"}
 _PERL_WORDS = {"\\z": r"\Z", "\\Z": r"(?=\n?\Z)", "\\e": r"\x1b", "\\h": r"[\t\p{Zs}]", "\\E": "", "\\N": r"[^\n]"}
 _CLASSES = frozenset("alnum alpha blank cntrl digit graph lower print punct space upper xdigit".split())  # noqa: SIM905
 
@@ -52,7 +53,7 @@ def _from_extended(pattern: str) -> tuple[str, int]:
     for token in tokens:
         at_start = not parts or parts[-1] in ("(", "|", "^")
         if token in ("[", "\\", "{"):
-            reasons = {"[": "Missing ']'", "\\": "Trailing backslash", "{": "Invalid contents of {}"}
+            reasons = {"[": "Missing ']'", "\\": "Trailing backslash", "{": "Missing '}'"}
             raise _InvalidPatternError(reasons[token])
         if token == "?" and parts[-1:] == ["("]:
             raise _InvalidPatternError("Invalid regexp")
@@ -85,25 +86,30 @@ def from_perl(pattern: str) -> str:
     return re.sub(r"\\k<(\w+)>", r"(?P=\1)", "".join(map(translate, _PERL_TOKEN.findall(pattern))))
 
 
+def _perl_flags(pattern: str) -> int:
+    """In R's Perl patterns `\\w` and the named classes are ASCII only; properties and cases need Unicode."""
+    return regex.ASCII if pattern.isascii() and not re.search(r"\\[pPXhx]", pattern) else 0
+
+
 @lru_cache(512)
 def compile_pattern(pattern: str, ignore_case: bool = False, perl: bool = False, fixed: bool = False) -> Pattern:
     if fixed:
         return regex.compile(regex.escape(pattern))
     try:
-        source, flags = (from_perl(pattern), 0) if perl else _from_extended(pattern)
+        source, flags = (from_perl(pattern), _perl_flags(pattern)) if perl else _from_extended(pattern)
         return regex.compile(source, flags | (regex.IGNORECASE if ignore_case else 0))
     except (_InvalidPatternError, regex.error) as error:
         reason = str(error) if isinstance(error, _InvalidPatternError) else "Invalid regexp"
         raise RError(f"invalid regular expression '{pattern}'" + ("" if perl else f", reason '{reason}'")) from None
 
 
-def all_matches(pattern: Pattern, text: str) -> Iterator[Match]:
-    """Successive matches as R finds them: none begins at the end of the text, unless the search does."""
+def all_matches(pattern: Pattern, text: str, at_end: bool = False) -> Iterator[Match]:
+    """Successive matches as R finds them. The search resumes at the very end of the text only if `at_end`."""
     position = 0
     while (match := pattern.search(text, position)) is not None:
         yield match
         position = match.end() + (match.end() == match.start())
-        if position >= len(text):
+        if position >= len(text) + at_end:
             return
 
 
@@ -112,7 +118,7 @@ def replacer(replacement: str, perl: bool) -> Callable[[Match], str]:
     parts: list[str | tuple[int, Callable[[str], str]]] = []
     recase: Callable[[str], str] = str
     for token in re.findall(r"\\.|[^\\]+", replacement, re.S):
-        if token[0] == "\\" and token[1] in "0123456789":
+        if token[0] == "\\" and token[1] in "123456789":
             parts.append((int(token[1]), recase))
         elif perl and token in ("\\U", "\\L", "\\E"):
             recase = str.upper if token[1] == "U" else str.lower if token[1] == "L" else str

@@ -22,7 +22,6 @@ from rlite.values import (
     attrs_of,
     coerce,
     is_atomic,
-    is_factor,
     length,
     strings,
     type_of,
@@ -52,7 +51,7 @@ class Field(NamedTuple):
         return f"%{self.flags}{self.width or ''}{'' if self.precision is None else f'.{self.precision}'}{self.letter}"
 
     def fill(self, text: str) -> str:
-        return pad(text, self.width, "left" if "-" in self.flags else "right")
+        return text.ljust(self.width) if "-" in self.flags else text.rjust(self.width)
 
     def special(self, number: float | None) -> str:
         """NA, NaN or an infinity."""
@@ -75,7 +74,10 @@ class Field(NamedTuple):
 
     def texts(self, texts: Sequence[str | None]) -> list[str]:
         cut = [("NA" if text is None else text)[: self.precision] for text in texts]
-        return [self.fill(text) for text in cut] if self.width else cut
+        return [self._fill_text(text) for text in cut] if self.width else cut
+
+    def _fill_text(self, text: str) -> str:
+        return pad(text, self.width, "left" if "-" in self.flags else "right")
 
 
 class _Slot(NamedTuple):
@@ -117,8 +119,8 @@ def _convert(field: Field, value: Value) -> list[str]:
         raise RError("unsupported type")
     items = [value] if type(value) in (int, float) else as_vector(value).tolist()  # type: ignore[union-attr]
     if field.letter in "dioxX":
-        if kind == "double" and all(x is None or x != x or (abs(x) <= MAX_INTEGER and x == int(x)) for x in items):
-            kind, items = "integer", [None if x is None or x != x else int(x) for x in items]
+        if kind == "double" and all(x is None or (abs(x) <= MAX_INTEGER and x == int(x)) for x in items):
+            kind, items = "integer", [None if x is None else int(x) for x in items]
         allowed = kind == "integer" or (kind == "logical" and field.letter in "di")
     else:
         allowed = kind != "character"
@@ -179,7 +181,7 @@ def _significant_fixed(field: Field, number: float) -> str:
     """Format "fg": fixed notation with the precision counted in significant digits."""
     digits = 6 if field.precision is None else max(field.precision, 1)
     if number == 0:
-        return field.fill("0")
+        return "0"
     general = field._replace(letter="g").code % number
     if "e" not in general:
         return general
@@ -189,12 +191,12 @@ def _significant_fixed(field: Field, number: float) -> str:
 
 
 def _c_numbers(x: Vector, field: Field) -> list[str]:
-    numbers = coerce(x, "double").tolist()
+    numbers = coerce(x, "integer" if field.letter == "d" else "double").tolist()
     finite = [number for number in numbers if number is not None and isfinite(number)]
     if field.letter == "fg":
         texts = [_significant_fixed(field, number) for number in finite]
-    elif field.letter in "doxX":
-        texts = field._replace(precision=None).numbers([int(number) for number in finite])
+    elif field.letter == "d":
+        texts = field._replace(precision=None).numbers(finite)
     else:
         texts = field.numbers(finite)
     if len(finite) == len(numbers):
@@ -233,20 +235,23 @@ def format_c(
         raise RError("'x' must be an atomic vector")
     if not re.fullmatch(r"[-+ #0']*", flag):
         raise RError("'flag' should contain only characters [0+- #'I]")
-    kind, precision = mode or type_of(x), digits if digits is not None and digits >= 0 else None
-    if width is None:
-        width = 0 if precision is None else precision + 1
+    kind, precision = mode or type_of(x), 4 if digits is None else digits if digits >= 0 else None
+    if width == 0:
+        width = precision
+    width = width or 0
     letter = format_ or {"integer": "d", "logical": "d", "character": "s"}.get(kind, "g")
     field = Field(flag.replace("'", "") + "-" * (width < 0), abs(width), precision, letter)
-    attrs = attrs_except(x, "class", "levels") if is_factor(x) else attrs_except(x, "class")
+    attrs = attrs_except(x, "class")
     if type_of(x) == "character":
         if letter != "s":
             warn('coercing argument to "character" for format="s"')
         return strings(field._replace(precision=None).texts(texts_of(x))).replace_attrs(attrs_of(x))
-    if letter not in ("d", "o", "x", "X", "f", "e", "E", "g", "G", "fg"):
+    if type_of(x) == "complex":
+        raise RError("unsupported type")
+    if letter not in ("d", "f", "e", "E", "g", "G", "fg"):
         if letter == "s":
             return strings(field._replace(precision=None).texts(texts_of(x))).replace_attrs(attrs)
-        raise RError('\'format\' must be one of ("f", "e", "E", "g", "G", "fg", "s")')
+        raise RError('\'format\' must be one of {"f","e","E","g","G", "fg", "s"}')
     marks = Marks(
         big_mark, big_interval, small_mark, small_interval, decimal_mark, zero_print, drop0trailing, replace_zero
     )

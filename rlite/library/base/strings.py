@@ -43,7 +43,7 @@ def nchar(x: Value, type_: str, keepna: Value) -> Value:
         raise RError("invalid 'type' argument")
     keep = next(iter(coerce(keepna, "logical").tolist()), None)
     keep = kinds[0] != "width" if keep is None else keep
-    na = None if keep and (type_of(x) != "logical" or keepna is True) and (kinds[0] != "bytes" or keepna is True) else 2
+    na = None if keep else 2
     return shaped_like(x, [na if text is None else _MEASURES[kinds[0]](text) for text in as_strings(x)], "integer")
 
 
