@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rlite.evaluator.events import Event
 from rlite.evaluator.walker import Frame, apply_function
-from rlite.values import RError, Symbol, Value, as_int, as_strings, class_of, make_call, make_list
+from rlite.values import RError, Symbol, Value, as_int, class_of, make_call, make_list
 from rlite.values.errors import ENCLOSING_CALL, THIS_CALL
 
 if TYPE_CHECKING:
@@ -49,10 +49,6 @@ def make_condition(message: str, call: Value, classes: Sequence[str]) -> Value:
     return make_list({"message": message, "call": call}, classes=[*classes, "condition"])
 
 
-def condition_text(condition: Value) -> str:
-    return "".join(text or "NA" for text in as_strings(condition.get("message"))[:1] if text != "")
-
-
 class Conditions:
     """The handlers and restarts in force, and the warnings that wait for the end of the statement."""
 
@@ -63,6 +59,8 @@ class Conditions:
         self.pending_warnings: list[tuple[str, Value]] = []
         self.last_warnings: list[tuple[str, Value]] = []
         self.last_error = ""
+        #: The calls under way at the last error that nothing caught.
+        self.last_calls: list[Value] = []
 
     @contextmanager
     def handling(self, *handlers: Handler) -> Iterator[None]:
@@ -138,11 +136,13 @@ class Conditions:
         if error.condition is None:
             error.condition = make_condition(error.message, error.call, [*error.classes, "error"])
         error.handler = self._offer(error.condition)
+        if error.handler is None:
+            self.last_calls = [record.call for record in self.interp.stack if record.function.kind == "closure"]
 
     def _is_muffled(self, condition: Value, restart: str) -> bool:
         return self.with_restarts([Restart(restart)], lambda: self.signal(condition)) is not None
 
-    def warn(self, message: str, call: Value = THIS_CALL, condition: Value = None) -> None:
+    def warn(self, message: str, call: Value = THIS_CALL, condition: Value = None, immediate: bool = False) -> None:
         call = self.resolve_call(call)
         if self.handlers:
             if condition is None:
@@ -152,7 +152,7 @@ class Conditions:
         level = as_int(self.interp.options.get("warn", 0), "warn")
         if level >= 2:
             raise RError(f"(converted from warning) {message}", call)
-        if level == 1:
+        if level == 1 or immediate:
             self.interp.report_warning_now(message, call)
         elif level == 0 and len(self.pending_warnings) < MAX_WARNINGS:
             self.pending_warnings.append((message, call))

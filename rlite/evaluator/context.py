@@ -42,6 +42,7 @@ class Context:
     target: Env | None = None
     #: Where defaults that refer to other arguments are evaluated.
     defaults: Env | None = None
+    on_exit: tuple[Value, ...] = ()
 
     def __init__(
         self,

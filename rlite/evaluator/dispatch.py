@@ -56,10 +56,12 @@ def find_method(generic: str, classes: Sequence[str], env: Env, group: str = "",
     return None
 
 
-def use_method(generic: str, target: Value, env: Env, package: str = "") -> Method:
-    """The method that `UseMethod` would choose."""
+def use_method(generic: str, target: Value, env: Env, package: str = "", defined_in: Env | None = None) -> Method:
+    """The method that `UseMethod` would choose, as seen from `env` or else from where the generic was defined."""
     classes = dispatch_classes(target)
     method = find_method(generic, [*classes, "default"], env, package=package)
+    if method is None and defined_in is not None:
+        method = find_method(generic, [*classes, "default"], defined_in)
     if method is None:
         shown = classes[0] if len(classes) == 1 else "c('" + "', '".join(classes) + "')"
         message = f"no applicable method for '{generic}' applied to an object of class \"{shown}\""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from rlite.evaluator.control import Jump
 from rlite.evaluator.walker import Return, too_deep
 from rlite.values import RError
@@ -28,4 +30,6 @@ def as_r_error(fault: BaseException) -> RError:
         return RError("no function to return from, jumping to top level", None)
     if isinstance(fault, Jump):
         return RError("no loop for break/next, jump to top level", None)
+    if os.environ.get("RLITE_DEBUG"):
+        raise fault
     return RError(f"internal error in rlite: {type(fault).__name__}: {fault}", None)

@@ -10,7 +10,7 @@ from rlite.evaluator.conditions import Conditions
 from rlite.evaluator.events import Event
 from rlite.evaluator.packages import DEFAULT_PACKAGES, Catalog, Packages
 from rlite.evaluator.releases import CURRENT_RELEASE
-from rlite.evaluator.reports import immediate_warning_report
+from rlite.evaluator.reports import immediate_warning_report, warnings_report
 from rlite.syntax import deparse_lines
 from rlite.values import Call, Env, Symbol, Value
 from rlite.values.errors import RUNNING
@@ -41,6 +41,7 @@ class Interpreter:
         self.stack: list[Any] = []
         self.visible = True
         self.interactive = False
+        self.release_mattered = False
         self.command_args: list[str] = []
         #: R's working directory, which is not the process's: `setwd` in one session leaves others alone.
         self.directory = os.getcwd()
@@ -63,6 +64,7 @@ class Interpreter:
         self.base_env = self.packages.environment("base")
         self.global_env = Env(self.base_env)
         self.global_env.label = "R_GlobalEnv"
+        self.base_env.vars[".GlobalEnv"] = self.global_env
         for package in DEFAULT_PACKAGES:
             self.packages.attach(self.packages.environment(package))
 
@@ -89,6 +91,14 @@ class Interpreter:
 
     def report_warning_now(self, message: str, call: Value) -> None:
         self.emit_diagnostic(Event("warning", immediate_warning_report(message, call)))
+
+    def take_warnings(self, lead: str = "") -> str:
+        """The report of the warnings that are waiting, which then wait no more."""
+        conditions = self.conditions
+        if not conditions.pending_warnings:
+            return ""
+        conditions.last_warnings, conditions.pending_warnings = conditions.pending_warnings, []
+        return lead + warnings_report(conditions.last_warnings)
 
     def describe_element(self, value: Value) -> str:
         """`value` as `as.character` writes an element of a list."""

@@ -22,4 +22,6 @@ ENDED_IN = {
 
 def older_r(behaviour: str) -> bool:
     """Whether the release being imitated still has `behaviour`, a key of `ENDED_IN`."""
-    return RUNNING.get().r_version < ENDED_IN[behaviour]
+    interp = RUNNING.get()
+    interp.release_mattered = True
+    return interp.r_version < ENDED_IN[behaviour]

@@ -296,7 +296,7 @@ def apply_closure(
         raise
     finally:
         try:
-            returned = run_on_exit(frame) if frame.on_exit else None
+            returned = run_on_exit(frame, frame) if frame.on_exit else None
         finally:
             stack.pop()
         if returned is not None:
@@ -309,17 +309,17 @@ def too_deep() -> RError:
     return RError(message, None, ("expressionStackOverflowError", "stackOverflowError"))
 
 
-def run_on_exit(frame: Frame) -> Return | None:
-    visible = frame.interp.visible
+def run_on_exit(record: Any, env: Env) -> Return | None:
+    visible = env.interp.visible
     try:
-        while frame.on_exit:
-            expr, frame.on_exit = frame.on_exit[0], frame.on_exit[1:]
-            evaluate(expr, frame)
+        while record.on_exit:
+            expr, record.on_exit = record.on_exit[0], record.on_exit[1:]
+            evaluate(expr, env)
     except Return as leaving:
-        if leaving.env is not frame:
+        if leaving.env is not env:
             raise
         return leaving
-    frame.interp.visible = visible
+    env.interp.visible = visible
     return None
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -11,7 +10,7 @@ from contextlib import contextmanager
 from rlite.evaluator import Event, Interpreter, call_function, evaluate, print_value
 from rlite.evaluator.events import Quit
 from rlite.evaluator.faults import FAULTS, as_r_error
-from rlite.evaluator.reports import error_report, warnings_report
+from rlite.evaluator.reports import error_report
 from rlite.library.catalog import library
 from rlite.values import Function, List, RError, Value
 from rlite.values.errors import RUNNING
@@ -25,39 +24,45 @@ class TopLevel:
 
     def __init__(self, emit: Callable[[Event], None], r_version: str) -> None:
         self.interp = Interpreter(library(), emit, r_version)
+        self.last_value: Value = None
 
     @contextmanager
-    def running(self) -> Iterator[None]:
-        """Makes this the running interpreter. Whatever goes wrong inside comes out as an `RError`."""
+    def entered(self) -> Iterator[None]:
+        """Makes this the running interpreter, and leaves it in order even after Ctrl-C."""
         interp, conditions = self.interp, self.interp.conditions
-        outer = len(interp.stack), conditions.handlers, conditions.restarts
+        calls, handlers, restarts = len(interp.stack), conditions.handlers, conditions.restarts
         token, depth = RUNNING.set(interp), sys.getrecursionlimit()
         sys.setrecursionlimit(max(depth, _PYTHON_DEPTH))
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # numpy's, which R either lacks or words itself
                 yield
-        except FAULTS as fault:
-            if os.environ.get("RLITE_DEBUG") and not isinstance(fault, RError):
-                raise
-            error = as_r_error(fault)
-            interp.signal_error(error)
-            raise error from None
         finally:
-            del interp.stack[outer[0] :]
-            if sys.exc_info()[0] is KeyboardInterrupt:
-                conditions.handlers, conditions.restarts = outer[1:]
+            del interp.stack[calls:]
+            conditions.handlers, conditions.restarts = handlers, restarts
             sys.setrecursionlimit(depth)
             RUNNING.reset(token)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """As `entered`, and whatever goes wrong inside comes out as an `RError`."""
+        with self.entered():
+            try:
+                yield
+            except FAULTS as fault:
+                error = as_r_error(fault)
+                self.interp.signal_error(error)
+                raise error from None
 
     def execute(self, expr: Value, show: Callable[[Value], None] = print_value) -> RError | None:
         """Evaluates `expr` and shows a visible value. An error is reported, and returned."""
         interp = self.interp
         try:
             with self.running():
-                value = evaluate(expr, interp.global_env)
+                self.last_value = None  # or it would keep a vector from being changed in place
+                self.last_value = evaluate(expr, interp.global_env)
                 if interp.visible:
-                    show(value)
+                    show(self.last_value)
         except RError as error:
             self.report_error(error)
             return error
@@ -88,11 +93,9 @@ class TopLevel:
             interp.emit(Event("error", f"Error during wrapup: {second.message}\n", second))
 
     def report_warnings(self, lead: str = "") -> None:
-        conditions = self.interp.conditions
-        if conditions.pending_warnings:
-            conditions.last_warnings, conditions.pending_warnings = conditions.pending_warnings, []
+        if self.interp.conditions.pending_warnings:
             with self.running():
-                self.interp.emit_diagnostic(Event("warning", lead + warnings_report(conditions.last_warnings)))
+                self.interp.emit_diagnostic(Event("warning", self.interp.take_warnings(lead)))
 
     def close(self) -> None:
         """Finishes what the library left open, such as plots and files."""

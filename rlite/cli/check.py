@@ -1,0 +1,81 @@
+"""`rlite check`."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from rlite.replay.checking import CheckSettings, Outcome
+from rlite.replay.discovery import documents_in
+from rlite.replay.isolation import check_in_isolation
+from rlite.replay.junit import junit_report
+from rlite.replay.runner import RunSettings
+
+
+def _positive(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text} is not a positive number")
+    return float(text)
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser("rlite check", description="Compare documents with their recorded output.")
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="documents, or folders to search")
+    parser.add_argument("--update", action="store_true", help="record the output instead")
+    parser.add_argument("--setup", type=Path, metavar="FILE", help="run FILE before each document")
+    parser.add_argument("--tolerance", type=_positive, default=0.0, metavar="X", help="let printed numbers differ by X")
+    parser.add_argument(
+        "--timeout",
+        type=_positive,
+        default=CheckSettings.timeout,
+        metavar="SECONDS",
+        help="for each document (%(default)g)",
+    )
+    parser.add_argument("--jobs", "-j", type=int, default=1, metavar="N", help="documents at a time; 0 for one a core")
+    parser.add_argument("--junit", type=Path, metavar="FILE", help="write a JUnit XML report")
+    options = parser.parse_args(arguments)
+    if options.jobs < 0:
+        parser.error("--jobs cannot be negative")
+    return options
+
+
+def _with_progress(outcomes: Iterator[Outcome], total: int) -> Iterator[Outcome]:
+    if not sys.stdout.isatty():
+        return outcomes
+    from rich.progress import track
+
+    return iter(track(outcomes, "Checking", total, transient=True))
+
+
+def run(arguments: list[str], r_version: str) -> int:
+    options = _parse(arguments)
+    settings = CheckSettings(RunSettings(r_version, options.setup), options.tolerance, options.update, options.timeout)
+    paths, outcomes = documents_in(options.paths, options.setup), []
+    pool = ThreadPoolExecutor(options.jobs or os.cpu_count())
+    try:
+        for outcome in _with_progress(pool.map(lambda path: check_in_isolation(path, settings), paths), len(paths)):
+            outcomes.append(outcome)
+            if outcome.report and (outcome.status != "skipped" or outcome.path in options.paths):
+                print(outcome.report, flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if options.junit:
+        from rlite.library.base.safe_write import replacing
+
+        with replacing(str(options.junit)) as file:
+            file.write(junit_report(outcomes))
+
+    counts = Counter(outcome.status for outcome in outcomes)
+    failed = counts["failed"] + counts["broken"]
+    others = "".join(f", {counts[status]} {status}" for status in ("updated", "skipped") if counts[status])  # type: ignore[index]
+    print(f"{counts['passed']} passed, {failed} failed{others}")
+    if not failed and not counts["passed"] + counts["updated"]:
+        print("Error: nothing was compared", file=sys.stderr)
+        return 1
+    return int(failed > 0)

@@ -1,0 +1,102 @@
+"""Conditions as values, and the record of the last errors and warnings."""
+
+from __future__ import annotations
+
+from rlite.evaluator import Dots, Strings, builtin, current, member, rcall, write, write_lines
+from rlite.evaluator.reports import warning_list
+from rlite.syntax import deparse_lines
+from rlite.values import List, Value, as_strings, class_of, inherits, make_list
+
+
+def _declare_constructors(kind: str) -> None:
+    def simple(message: Value, call: Value) -> Value:
+        classes = dict.fromkeys([f"simple{kind.capitalize()}", kind, "condition"])
+        return make_list({"message": message, "call": call}, classes=list(classes))
+
+    def custom(message: Value, dots: Dots, class_: Strings, call: Value) -> Value:
+        names = ["message", *dots.names, "call"]
+        return make_list([rcall("as.character", message), *dots, call], names, [*class_, kind, "condition"])
+
+    simple.__doc__ = f"Makes a plain {kind} object."
+    custom.__doc__ = f"Makes a {kind} object with classes and fields of your own."
+    builtin("message, call = NULL", name=f"simple{kind.capitalize()}")(simple)
+    if kind in ("error", "warning"):
+        builtin("message, ..., class = NULL, call = NULL", name=f"{kind}Condition")(custom)
+
+
+for _kind in ("condition", "error", "warning", "message"):
+    _declare_constructors(_kind)
+
+
+@builtin("c", name="conditionMessage", generic=True)
+def condition_message(c: Value) -> Value:
+    """The text of a condition."""
+    return member(c, "message")
+
+
+@builtin("c", name="conditionCall", generic=True)
+def condition_call(c: Value) -> Value:
+    """The call that a condition names."""
+    return member(c, "call")
+
+
+def _text(condition: Value) -> str:
+    return "".join(text or "" for text in as_strings(rcall("conditionMessage", condition)))
+
+
+def _described(condition: Value, label: str) -> str:
+    call = rcall("conditionCall", condition)
+    return f"{label}{'' if call is None else ' in ' + deparse_lines(call)[0]}: {_text(condition)}"
+
+
+@builtin("x, ...", method=("print", "condition"), visible=False)
+def print_condition(x: Value) -> Value:
+    """Prints the class, call and text of a condition."""
+    write(f"<{_described(x, class_of(x)[0])}>\n")
+    return x
+
+
+@builtin("x, ...", method=("as.character", "condition", "error"))
+def condition_as_character(x: Value) -> str:
+    """A condition as one string."""
+    return _described(x, "Error" if inherits(x, "error") else class_of(x)[0]) + "\n"
+
+
+@builtin("x, ...", method=("print", "restart"), visible=False)
+def print_restart(x: Value) -> Value:
+    """Prints the name of a restart."""
+    write_lines([f"<restart: {as_strings(member(x, 'name'))[0]} >"])
+    return x
+
+
+@builtin("")
+def geterrmessage() -> str:
+    """The text of the last error."""
+    return current().conditions.last_error
+
+
+@builtin("...")
+def warnings() -> Value:
+    """The warnings of the last statement that gave any."""
+    last = current().conditions.last_warnings
+    return make_list([call for _, call in last], [text for text, _ in last] if last else None, "warnings")
+
+
+@builtin("x, ...", method=("print", "warnings"), visible=False)
+def print_warnings(x: List) -> Value:
+    """Shows warnings as the prompt does."""
+    if len(x):
+        current().conditions.message(warning_list(x.items()))
+    return x
+
+
+@builtin("x = NULL, max.lines", ignore="max.lines", visible=False)
+def traceback() -> Value:
+    """Prints the calls that were under way at the last uncaught error."""
+    calls = current().conditions.last_calls
+    if not calls:
+        write("No traceback available \n")
+    for number, call in reversed(list(enumerate(calls, 1))):
+        label = f"{number}: "
+        write_lines((label if row == 0 else " " * len(label)) + line for row, line in enumerate(deparse_lines(call)))
+    return None

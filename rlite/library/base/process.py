@@ -1,0 +1,32 @@
+"""The running program: its arguments, and leaving it."""
+
+from __future__ import annotations
+
+from rlite.evaluator import builtin, current
+from rlite.evaluator.events import Quit
+from rlite.values import RError, Value, strings, unsupported
+
+
+@builtin('save = "default", status = 0, runLast = TRUE', name=("q", "quit"), ignore="runLast")
+def quit_(save: str, status: int) -> None:
+    """Leaves rlite."""
+    if save not in ("default", "no", "ask", "yes"):
+        raise RError("unrecognized value of 'save'")
+    if save == "yes":
+        raise unsupported("saving the workspace on leaving (call save.image() first)")
+    raise Quit(status)
+
+
+@builtin("trailingOnly = FALSE", name="commandArgs")
+def command_args(trailingonly: bool) -> Value:
+    """The arguments of the command; with `trailingOnly`, those after the script."""
+    arguments = current().command_args
+    if trailingonly:
+        return strings(arguments[arguments.index("--args") + 1 :] if "--args" in arguments else [])
+    return strings(arguments)
+
+
+@builtin("")
+def interactive() -> bool:
+    """Whether a person is typing at the prompt."""
+    return current().interactive

@@ -1,0 +1,68 @@
+"""S3 dispatch from R code."""
+
+from __future__ import annotations
+
+from rlite.evaluator import Context, Dots, LazyDots, builtin, current, element, evaluate, force, special, subset
+from rlite.evaluator.control import operands
+from rlite.evaluator.dispatch import Dispatch, dispatch_of, next_method, use_method
+from rlite.evaluator.matching import dispatch_position
+from rlite.evaluator.walker import Frame, Return, lookup
+from rlite.values import Call, Env, Function, RError, Value, as_str, length, type_of
+
+
+def _dispatch_object(frame: Frame) -> Value:
+    """The argument as it was given, whatever the function has since assigned to its name."""
+    names = frame.function.code.names
+    if not frame.args:
+        return lookup(names[0], frame) if names and names[0] != "..." else None
+    return force(frame.args[dispatch_position(names[0], frame.tags)])
+
+
+@special("UseMethod")
+def use_method_(call: Call, env: Env) -> Value:
+    """Hands the current call to the method for the class of its first argument."""
+    name, *target = [evaluate(arg, env) for arg in operands(call, 1, 2)]
+    if type_of(name) != "character" or length(name) != 1:
+        raise RError("'generic' argument must be a character string", call)
+    if type(env) is not Frame:
+        raise RError("UseMethod called from outside a function", call)
+    method = use_method(as_str(name), target[0] if target else _dispatch_object(env), env.caller, defined_in=env)
+    raise Return(env, method.apply(env.args, env.tags, env.call, env.caller))
+
+
+@builtin("generic = NULL, object = NULL, ...", name="NextMethod", ignore="object", visible=None)
+def next_method_(generic: str | None, dots: LazyDots, context: Context) -> Value:
+    """Calls the method for the next class, with the same arguments."""
+    frame = context.caller
+    if type(frame) is not Frame:
+        raise RError("NextMethod called from outside a method dispatch")
+    dispatch = dispatch_of(frame, None if frame.dispatch else _dispatch_object(frame))
+    if generic is not None and not dispatch.group:
+        dispatch = Dispatch(generic, dispatch.remaining)
+    args, tags = list(frame.args), list(frame.tags or [""] * len(frame.args))
+    for tag, arg in dots.items():
+        if tag and tag in tags:
+            args[tags.index(tag)] = arg
+        else:
+            args, tags = [*args, arg], [*tags, tag]
+    if dispatch.generic.endswith("<-") and tags[-1:] == ["value"] and "value" in frame.vars:
+        args[-1] = frame.vars["value"]  # a replacement method may convert the value before passing it on
+    return next_method(dispatch, frame).apply(args, tuple(tags) if any(tags) else None, frame.call, frame.caller)
+
+
+@builtin("genname, class, method, envir", name=("registerS3method", ".S3method"), ignore="envir", visible=False)
+def register_method(genname: str, class_: str, method: Function) -> None:
+    """Makes a function the method of a generic for a class, without binding its name."""
+    current().registered_methods[f"{genname}.{class_}"] = method
+
+
+@builtin("x, ..., drop = TRUE", name=".subset")
+def plain_subset(x: Value, dots: Dots, drop: bool) -> Value:
+    """`[` without dispatch."""
+    return subset(x, dots.values, drop)
+
+
+@builtin("x, ..., exact = TRUE", name=".subset2")
+def plain_element(x: Value, dots: Dots, exact: bool) -> Value:
+    """`[[` without dispatch."""
+    return element(x, dots.values, exact)

@@ -1,0 +1,201 @@
+"""Help, made from each builtin's docstring, its formals, and a line in its package's `examples.tsv`."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import textwrap
+from functools import cache
+from pathlib import Path
+
+from rlite.evaluator import (
+    Builtin,
+    Promise,
+    builtin,
+    current,
+    evaluate,
+    expression_of,
+    force,
+    print_value,
+    rcall,
+    special,
+    write,
+    write_lines,
+)
+from rlite.formatting.collation import collate
+from rlite.library.catalog import PACKAGES, library
+from rlite.syntax import parse, quote_name
+from rlite.values import Call, Env, Function, Symbol, Value, as_str, as_strings, is_call, mode_of, strings, warn
+from rlite.values.functions import Native
+
+
+@cache
+def examples_of(package: str) -> dict[str, str]:
+    """Each line of the file has the names that it serves, separated by spaces, then a tab and the code."""
+    path = Path(__file__).parents[1] / package.lower() / "examples.tsv"
+    rows = [line.split("\t", 1) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
+    return {name: code for names, code in rows for name in names.split()}
+
+
+def usage_of(function: Native, name: str) -> str:
+    """The call with each argument that rlite supports, or "" for a special form."""
+    if not isinstance(function, Builtin):
+        return ""
+    formals = [formal for formal in function.declared if formal.name not in function.unsupported_formals]
+    listed = ", ".join(f"{formal.name} = {formal.default_text}".removesuffix(" = ") for formal in formals)
+    return f"{quote_name(name)}({listed})"
+
+
+def _wrapped_call(call: str) -> list[str]:
+    unbroken = call.replace(" = ", "\0=\0")
+    lines = textwrap.wrap(unbroken, 78, initial_indent="  ", subsequent_indent="      ", break_long_words=False)
+    return [line.replace("\0", " ") for line in lines]
+
+
+def _function_page(function: Native, name: str) -> list[str]:
+    package = library().title(function.package) or function.package
+    lines = [f"{name} {{{package}}}", "", *textwrap.wrap(inspect.cleandoc(function.__doc__ or ""), 78)]
+    default = library().find(f"{name}.default", function.package)
+    shown = default if isinstance(function, Builtin) and function.run is None and default is not None else function
+    if usage := usage_of(shown, name):
+        lines += ["", "Usage:", *_wrapped_call(usage)]
+    if isinstance(shown, Builtin) and shown.unsupported_formals:
+        lines += ["", *textwrap.wrap("Not supported: " + ", ".join(shown.unsupported_formals), 78)]
+    examples = examples_of(package)
+    if example := examples.get(name) or examples.get(getattr(function, "generic_name", "")):
+        lines += ["", "Example:", *[f"  {statement}" for statement in re.split(r" ;; ", example)]]
+    return lines
+
+
+def _package_with(topic: str, package: str | None) -> str | None:
+    attached = [env.label.removeprefix("package:") for env in current().packages.search_path()]
+    candidates = [package] if package else [*attached, *PACKAGES]
+    return next((name for name in candidates if name in PACKAGES and topic in library().exports(name)), None)
+
+
+def show_help(topic: str, package: str | None = None) -> None:
+    found = _package_with(topic, package)
+    if found is None:
+        write(f"No documentation for ‘{topic}’ in rlite: you could try ‘??{topic}’\n")
+        return
+    value = library().load(found, topic)
+    if isinstance(value, Native):
+        write_lines(_function_page(value, topic))
+    else:
+        write_lines([f"{topic} {{{found}}}", ""])
+        rcall("str", value)
+
+
+def _topic(argument: Promise) -> str:
+    expr = expression_of(argument)
+    return expr.name if type(expr) is Symbol else as_str(argument.force(), "topic")
+
+
+@builtin("topic, package = NULL, ...", visible=False)
+def help_(topic: Promise | None, package: Promise | None) -> None:
+    """Describes a function or data set, or lists a package. `?name` is short for it."""
+    name = None if package is None else _topic(package)
+    if topic is not None or name is None:
+        show_help("help" if topic is None else _topic(topic), name)
+    else:
+        write_lines(textwrap.wrap(" ".join(collate(current().packages.environment(name).vars)), 78))
+
+
+@special("?")
+def question(call: Call, env: Env) -> None:
+    """`?name` describes a function or data set; `??word` searches the help."""
+    topic = call.args[-1] if call.args else "?"
+    if is_call(topic, "?"):
+        help_search(as_str(topic.args[-1]))
+    elif is_call(topic, "::"):
+        show_help(as_str(topic.args[1]), as_str(topic.args[0]))
+    else:
+        show_help(topic.name if isinstance(topic, Call) else as_str(topic))
+    env.interp.visible = False
+
+
+@builtin("pattern, ...", name="help.search", visible=False)
+def help_search(pattern: str) -> None:
+    """Lists the functions whose name or description holds a word."""
+    lines = []
+    for package in PACKAGES:
+        for name in collate(library().modules[package.lower()]):
+            function = library().load(package, name)
+            if isinstance(function, Native) and getattr(function, "generic_name", "") in ("", name):
+                line = f"{package}::{name}  {(function.__doc__ or '').partition(chr(10))[0]}"
+                lines += [textwrap.shorten(line, 80)] * (pattern.lower() in line.lower())
+    write_lines(lines or ["No results found."])
+
+
+@builtin("topic, package = NULL, ...", visible=False)
+def example(topic: Promise, package: str | None) -> None:
+    """Runs the example from a function's help."""
+    name, interp = _topic(topic), current()
+    found = _package_with(name, package)
+    code = examples_of(found).get(name) if found else None
+    if code is None:
+        warn(f"no help found for ‘{name}’")
+        return
+    interp.packages.library(found or "base")
+    for statement in code.split(" ;; "):
+        write(f"{name}> {statement}\n")
+        for expr in parse(statement):
+            value = evaluate(expr, interp.global_env)
+            if interp.visible:
+                print_value(value)
+
+
+def _visible_names(mode: str) -> list[tuple[str, Env]]:
+    path = current().packages.search_path()
+    return [(name, env) for env in path for name in env.vars if mode == "any" or mode_of(force(env.vars[name])) == mode]
+
+
+@builtin('what, where = FALSE, ignore.case = TRUE, dot_internals = FALSE, mode = "any"')
+def apropos(what: str, ignore_case: bool, mode: str) -> Value:
+    """The names on the search path that match a regular expression."""
+    names = strings(collate({name for name, _ in _visible_names(mode)}))
+    return rcall("grep", what, names, value=True, **{"ignore.case": ignore_case})
+
+
+@builtin('what, mode = "any", numeric = FALSE, simple.words = TRUE')
+def find(what: str, mode: str) -> Value:
+    """Where on the search path a name is."""
+    path, labels = current().packages.search_path(), as_strings(rcall("search"))
+    holders = [env for env in path if what in env.vars and (mode == "any" or mode_of(force(env.vars[what])) == mode)]
+    return strings([labels[path.index(env)] for env in holders])
+
+
+def _generic_of(name: str) -> str:
+    """The generic that the library's function `name` is a method of, or ""."""
+    function = library().find(name)
+    return getattr(function, "generic_name", name) if isinstance(function, Function) else name
+
+
+@builtin("generic.function, class, ...")
+def methods(generic_function: Promise | None, class_: Promise | None) -> Value:
+    """The S3 methods of a generic, or those for a class."""
+    own = [name for name, value in current().global_env.vars.items() if isinstance(value, Function)]
+    if generic_function is not None:
+        generic = _topic(generic_function)
+        found = [name for name in library().owners if name.startswith(generic + ".") and _generic_of(name) == generic]
+        found += [name for name in own if name.startswith(generic + ".")]
+    else:
+        suffix = "." + (_topic(class_) if class_ is not None else "default")
+        found = [
+            name
+            for name in library().owners
+            if name.endswith(suffix) and _generic_of(name) == name.removesuffix(suffix)
+        ]
+        found = [name.removesuffix(suffix) for name in (*found, *own) if name.endswith(suffix)]
+    return strings(collate(set(found))).replace_attrs({"class": strings(["MethodsFunction"])})
+
+
+@builtin("x, ...", method=("print", "MethodsFunction"), visible=False)
+def print_methods(x: Value) -> Value:
+    """Lists methods."""
+    if as_strings(x):
+        rcall("print", as_strings(x), quote=False)
+        write("see '?methods' for accessing help and source code\n")
+    else:
+        write("no methods found\n")
+    return x

@@ -1,0 +1,97 @@
+"""Finding, without running anything, the functions and packages in a document that rlite lacks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from rlite.library.catalog import library
+from rlite.replay.console import Step, steps_of
+from rlite.replay.documents import Chunk, Document, Prose, read_document
+from rlite.replay.runner import inline_chunks
+from rlite.replay.sources import DocumentError
+from rlite.values import Call, List, Symbol, Value, is_call
+
+_QUOTING = ("quote", "bquote", "expression", "substitute", "alist")
+#: These mean something only inside a formula or another function's argument.
+_MARKERS = frozenset(["Error", ".", ":=", "after_stat", "stat", "closest"])
+_NOT_EVALUATED = re.compile(r"\beval\s*=\s*F(ALSE)?\b")
+
+
+def _calls(expr: Value) -> Iterator[Call]:
+    pending = [expr]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, List):
+            pending += part.data
+        elif type(part) is Call:
+            yield part
+            pending += [] if part.name in _QUOTING else [*reversed(part.args), part.fn]
+
+
+def _name(expr: Value) -> str:
+    return expr.name if type(expr) is Symbol else expr if type(expr) is str else ""
+
+
+def _steps(document: Document) -> Iterator[tuple[Chunk, Step]]:
+    for part in document.parts:
+        chunks = [part] if not isinstance(part, Prose) else inline_chunks(part) if document.kind == "source" else []
+        for chunk in chunks:
+            if chunk.options.get("eval") is not False and not _NOT_EVALUATED.search(chunk.header):
+                yield from ((chunk, step) for step in steps_of(chunk.code))
+
+
+def _defined_names(document: Document, seen: set[Path]) -> set[str]:
+    """What the document, or a script that it sources, assigns to or takes as an argument."""
+    names: set[str] = set()
+    seen.add(document.path.resolve())
+    for call in (call for _, step in _steps(document) for expr in step.exprs for call in _calls(expr) if call.args):
+        first = call.args[0]
+        if call.name in ("<-", "<<-", "=", "for", "assign", "setGeneric"):
+            names.add(_name(first))
+        elif call.name == "function" and isinstance(first, List):
+            names |= {name for name, _ in first.items()}
+        elif call.name == "source" and type(first) is str and (document.path.parent / first).resolve() not in seen:
+            with suppress(DocumentError):
+                names |= _defined_names(read_document(document.path.parent / first), seen)
+    return names
+
+
+def _lacks(call: Call, defined: set[str]) -> Iterator[tuple[str, str]]:
+    """Each word of `call` that names something missing, and what to say of it."""
+    catalog = library()
+    if call.name in ("library", "require", "requireNamespace", "::", ":::") and call.args:
+        package = _name(call.args[0])
+        if package and "character.only" not in (call.tags or ()) and catalog.title(package) != package:
+            yield package, f"package '{package}'"
+        elif call.name[0] == ":" and package and _name(call.args[-1]) not in catalog.exports(package):
+            yield _name(call.args[-1]), f"function '{package}::{_name(call.args[-1])}'"
+    called = [call.name, _name(call.args[-1]) if call.name == "%>%" and type(call.args[-1]) is Symbol else ""]
+    if call.name in ("<-", "<<-", "=") and call.args and type(call.args[0]) is Call and call.args[0].name:
+        called.append(call.args[0].name + "<-")
+    for name in called:
+        known = not name or name in defined or name in catalog.owners or name in _MARKERS
+        if not known and not (is_call(call, name) and f"{name}<-" in defined):
+            yield name.removesuffix("<-"), f"function '{name}'"
+
+
+def audit(document: Document, setup: Document | None = None) -> list[str]:
+    """A line for each place where something is missing or cannot be parsed."""
+    defined = _defined_names(document, set()) | (_defined_names(setup, set()) if setup else set())
+    findings = []
+    for chunk, step in _steps(document):
+        if step.syntax_error:
+            problem = step.syntax_error.partition(" in")[0] if "\n" in step.syntax_error else step.syntax_error
+            findings.append(f"{document.locate(chunk, step.offset + len(step.lines) - 1)}: syntax error: {problem}")
+        missing = {lack for expr in step.exprs for call in _calls(expr) for lack in _lacks(call, defined)}
+        for offset, line in enumerate(step.lines, step.offset):
+            code = line.partition("#")[0] if '"' not in line and "'" not in line else line
+            places = [
+                (found.start(), what)
+                for word, what in missing
+                if (found := re.search(rf"(?<![\w.]){re.escape(word)}(?![\w.])", code))
+            ]
+            findings += [f"{document.locate(chunk, offset)}: rlite lacks {what}" for _, what in sorted(places)]
+    return findings

@@ -1,0 +1,171 @@
+"""R values to and from numpy and pandas, keeping factors, dates and missing values."""
+
+from __future__ import annotations
+
+import datetime
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rlite.evaluator import rcall
+from rlite.values import (
+    MAX_INTEGER,
+    List,
+    Value,
+    Vector,
+    as_doubles,
+    as_strings,
+    attr,
+    box,
+    dim_of,
+    dimnames_of,
+    doubles,
+    factor_codes,
+    inherits,
+    integers,
+    is_factor,
+    is_frame,
+    levels_of,
+    logicals,
+    make_factor,
+    make_frame,
+    make_list,
+    make_vector,
+    names_of,
+    row_count,
+    row_names,
+    strings,
+    with_attrs,
+    with_na,
+)
+from rlite.values.frames import has_automatic_row_names
+from rlite.values.vectors import RObject
+
+_SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
+
+
+def _microseconds(seconds: Any, dtype: str) -> Any:
+    known = np.isfinite(seconds)
+    return np.where(known, np.round(np.where(known, seconds, 0) * 1e6).astype("int64"), np.iinfo("int64").min).view(
+        dtype
+    )
+
+
+def _python_array(vector: Any) -> Any:
+    """A flat array that shares nothing with `vector`: numpy's where that can hold it, else one of pandas."""
+    if inherits(vector, "POSIXlt"):
+        vector = box(rcall("as.POSIXct", vector))
+    if isinstance(vector, List):
+        return np.fromiter(map(to_python, vector.data), object, len(vector))
+    if is_factor(vector):
+        levels = ["NA" if level is None else level for level in levels_of(vector)]
+        return pd.Categorical.from_codes(factor_codes(vector), levels, ordered=inherits(vector, "ordered"))
+    if inherits(vector, "Date"):
+        return _microseconds(np.floor(as_doubles(vector)) * 86400, "datetime64[us]").astype("datetime64[D]")
+    if inherits(vector, "POSIXct"):
+        zone = (as_strings(attr(vector, "tzone")) or [""])[0] or "UTC"
+        return pd.DatetimeIndex(_microseconds(as_doubles(vector), "datetime64[us]"), tz="UTC").tz_convert(zone).array
+    if inherits(vector, "difftime"):
+        return _microseconds(as_doubles(vector) * _SECONDS[as_strings(attr(vector, "units"))[0]], "timedelta64[us]")
+    if vector.kind in ("logical", "integer") and vector.is_na().any():
+        return pd.array(vector.tolist(), "boolean" if vector.kind == "logical" else "Int32")
+    return vector.data.astype(bool if vector.kind == "logical" else vector.data.dtype)
+
+
+def _python_frame(frame: List) -> pd.DataFrame:
+    pairs = []
+    for name, column in frame.items():
+        if dim_of(column) is not None or is_frame(column):
+            parts = _python_frame(rcall("as.data.frame", column))
+            pairs += [(f"{name}.{part}" if parts.shape[1] > 1 else name, parts[part].array) for part in parts]
+        else:
+            pairs.append((name, _python_array(box(column))))
+    index = pd.RangeIndex(row_count(frame)) if has_automatic_row_names(frame) else row_names(frame).tolist()
+    table = pd.DataFrame({number: column for number, (_, column) in enumerate(pairs)}, index=index)
+    return table.set_axis([name for name, _ in pairs], axis=1)
+
+
+def to_python(value: Value) -> Any:
+    """Functions, environments and code stay as they are, and can be given back to R."""
+    if is_frame(value):
+        return _python_frame(value)
+    if isinstance(value, List) and not inherits(value, "POSIXlt"):
+        items, names = [to_python(item) for item in value.data], names_of(value)
+        return dict(zip(names, items)) if names and all(names) and len(set(names)) == len(names) else items
+    if not isinstance(value, Vector | List):
+        return value
+    if isinstance(value, Vector) and len(value) == 1 and not value.attrs:
+        return value.tolist()[0]
+    array, dim = _python_array(value), dim_of(value) or ()
+    if len(dim) < 2:
+        names = names_of(value) if isinstance(value, Vector) else None
+        return array if names is None else pd.Series(array, index=names)
+    if not isinstance(array, np.ndarray):
+        array = np.asarray(array, object) if is_factor(value) else as_doubles(value).copy()
+    labels = dimnames_of(value)
+    array = array.reshape(dim, order="F")
+    return pd.DataFrame(array, *labels) if len(dim) == 2 and any(labels) else array
+
+
+def _seconds(series: pd.Series, origin: Any) -> Vector:
+    return with_na(doubles(((series - origin) / pd.Timedelta(seconds=1)).to_numpy(float)), series.isna().to_numpy())
+
+
+def _r_vector(series: pd.Series) -> Value:
+    missing = series.isna().to_numpy()
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        levels = [str(level) for level in series.cat.categories]
+        return make_factor(series.cat.codes.to_numpy().astype(int), levels, series.cat.ordered)
+    kind = pd.api.types.infer_dtype(series, skipna=True)
+    if kind in ("date", "datetime", "datetime64"):
+        series = pd.to_datetime(series)
+        zone = series.dt.tz
+        seconds = _seconds(series, pd.Timestamp(0, unit="s", tz="UTC" if zone else None))
+        if zone is None and not (seconds.data[~missing] % 86400).any():  # pandas holds dates as midnights
+            return with_attrs(doubles(seconds.data / 86400), {"class": "Date"})
+        name = getattr(zone, "key", None) or getattr(zone, "zone", "UTC")
+        return with_attrs(seconds, {"class": ["POSIXct", "POSIXt"], "tzone": name})
+    if kind in ("timedelta", "timedelta64"):
+        return with_attrs(_seconds(pd.to_timedelta(series), pd.Timedelta(0)), {"class": "difftime", "units": "secs"})
+    if kind == "string" or isinstance(series.dtype, pd.StringDtype):
+        return with_na(strings(series.to_numpy(object, copy=True)), missing)
+    if kind in ("boolean", "empty"):
+        return with_na(logicals(series.to_numpy(object, na_value=False).astype(bool)), missing)
+    if kind == "complex":
+        return make_vector("complex", series.to_numpy(complex, copy=True))
+    if kind in ("integer", "floating", "mixed-integer-float", "decimal"):
+        numbers = series.to_numpy(float, copy=True, na_value=np.nan)
+        is_integer = kind == "integer" and not (np.abs(numbers) > MAX_INTEGER).any()
+        return with_na(integers(np.where(missing, 0, numbers)) if is_integer else doubles(numbers), missing)
+    return make_list(map(from_python, series))
+
+
+def _has_own_index(table: pd.Series | pd.DataFrame) -> bool:
+    return not table.index.equals(pd.RangeIndex(len(table)))
+
+
+def from_python(item: Any) -> Value:
+    if item is None or isinstance(item, RObject) or type(item) in (bool, str, float):
+        return item
+    if isinstance(item, pd.DataFrame):
+        columns = [(str(name), _r_vector(column)) for name, column in item.items()]
+        if not _has_own_index(item):
+            return make_frame(columns, len(item))
+        return make_frame(columns, box(rcall("make.unique", [str(label) for label in item.index])))
+    if isinstance(item, pd.Series):
+        names = [str(label) for label in item.index] if _has_own_index(item) else None
+        return with_attrs(_r_vector(item), {"names": names})
+    if isinstance(item, dict):
+        return make_list({str(name): from_python(part) for name, part in item.items()})
+    if isinstance(item, np.ndarray):
+        masked = np.ma.getmaskarray(item).ravel("F")
+        flat = _r_vector(pd.Series(np.ma.getdata(item).ravel("F")))
+        return with_attrs(with_na(flat, masked), {"dim": integers(item.shape) if item.ndim > 1 else None})
+    if isinstance(item, list | tuple | range):
+        return _r_vector(pd.Series(np.fromiter(item, object, len(item))))
+    if isinstance(item, pd.api.extensions.ExtensionArray | pd.Index):
+        return _r_vector(pd.Series(item))
+    if item is pd.NA or isinstance(item, int | complex | np.generic | datetime.date | datetime.timedelta):
+        return _r_vector(pd.Series([item]))
+    raise TypeError(f"cannot give a {type(item).__name__} to R")
