@@ -138,7 +138,7 @@ def _as_clock(x: Value, tz: str | None, dots: Dots, context: Context) -> Clock:
     """Any value as times. The arguments in `dots` depend on what it is."""
     given = dict(zip(["format" if _is_text(x) else "origin"], dots.unnamed()))
     for name in ("format", "tryFormats", "optional", "origin"):
-        given |= {name: value for tag, value in dots.named().items() if name.startswith(tag)}
+        given.update((name, value) for tag, value in dots.named().items() if name.startswith(tag))
     if inherits(x, "Date", "POSIXt"):
         return clock_of(x, tz)
     if _is_text(x) and "format" in given:

@@ -16,7 +16,6 @@ from rlite.values import (
     as_list,
     box,
     class_of,
-    doubles,
     inherits,
     is_factor,
     is_object,
@@ -188,22 +187,6 @@ def time_is_numeric(x: Value) -> bool:
 def time_sort_key(x: Value) -> Value:
     """Numbers that sort as the times do."""
     return as_doubles(compact(x))
-
-
-@builtin("object, digits = NULL, ...", method=("summary", *_VECTORS, "POSIXlt"))
-def summary_of_times(object_: Value, digits: int | None) -> Value:
-    """The quartiles, mean and extremes of dates, times or differences."""
-    x = compact(object_)
-    numbers = as_doubles(x)
-    known = numbers[~np.isnan(numbers)]
-    quartiles = as_doubles(rcall("quantile", known))
-    values = doubles(
-        [*quartiles[:3], rcall("mean", known), *quartiles[3:]], ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
-    )
-    if digits is not None and inherits(x, "difftime"):
-        values = rcall("signif", values, digits)
-    classes = ["summaryDefault", *class_of(x)]
-    return with_attrs(like(x, values), {"class": classes, "NAs": len(numbers) - len(known) or None})
 
 
 @builtin("x, ...", name=("[.POSIXlt", "[[.POSIXlt", "rep.POSIXlt", "unique.POSIXlt", "sort.POSIXlt", "rev.POSIXlt"))
