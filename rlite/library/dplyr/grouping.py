@@ -1,0 +1,211 @@
+"""The one grouping mechanism: which group each row is in, and how a data frame stores that."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from rlite.evaluator import Promise
+from rlite.library.rlang.errors import abort, describe
+from rlite.library.rlang.quosures import capture_optional
+from rlite.library.rlang.vectors import key_codes, vec_slice
+from rlite.library.tibble.construct import TIBBLE, make_tibble
+from rlite.library.tidyselect.selection import select_columns
+from rlite.values import (
+    Array,
+    List,
+    Value,
+    as_bool,
+    attr,
+    attrs_except,
+    box,
+    columns_of,
+    deferred,
+    factor_codes,
+    inherits,
+    integers,
+    is_factor,
+    is_frame,
+    levels_of,
+    make_factor,
+    names_of,
+    row_count,
+    strings,
+)
+from rlite.values.arrays import np
+from rlite.values.frames import automatic_row_names
+from rlite.values.ordering import first_positions, stable_order
+
+Columns = dict[str, Value]
+
+
+class Grouping:
+    """`keys` has a row for each of `count` groups; `codes` gives the group of each row of the data.
+
+    `kind` is "none" (one group of all rows), "grouped", "rowwise", or "by" for the length of one verb.
+    """
+
+    def __init__(self, kind: str, keys: Columns, codes: Array, count: int) -> None:
+        self.kind, self.keys, self.codes, self.count = kind, keys, codes, count
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.array([len(self.codes)]) if self.kind == "none" else np.bincount(self.codes, minlength=self.count)
+
+    @cached_property
+    def starts(self) -> Array:
+        """Where each group begins in `order`."""
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def order(self) -> Array:
+        """The rows, group after group."""
+        return np.arange(len(self.codes)) if self.kind == "none" else stable_order(self.codes)
+
+    @cached_property
+    def rows(self) -> list[Array]:
+        order = self.order
+        return [order[start : start + size] for start, size in zip(self.starts.tolist(), self.sizes.tolist())]
+
+    def row_numbers(self) -> list[Value]:
+        return [integers(rows + 1) for rows in self.rows]
+
+    def key_table(self) -> List:
+        return make_tibble(self.keys, self.count)
+
+    def to_r(self, drop: bool = True) -> List:
+        """The `groups` attribute. Its `.rows` are written out only if something reads them."""
+        attrs = {"ptype": integers([]), "class": strings(["vctrs_list_of", "vctrs_vctr", "list"])}
+        table = make_tibble({**self.keys, ".rows": deferred("list", self.count, self.row_numbers, attrs)}, self.count)
+        return table if self.kind != "grouped" else table.replace_attrs(table.attrs | {".drop": box(drop)})
+
+
+def compute_grouping(columns: Columns, size: int, kind: str = "grouped", drop: bool = True) -> Grouping:
+    """The groups of equal rows of `columns`: sorted, or for the kind "by" in order of appearance."""
+    if kind == "rowwise":
+        return Grouping(kind, columns, np.arange(size), size)
+    if not columns:
+        return Grouping("none", {}, np.zeros(size, np.intp), 1)
+    codes, count = key_codes(list(columns.values()), size, ordered=kind != "by")
+    first = first_positions(codes, count)
+    grouping = Grouping(kind, {name: vec_slice(column, first) for name, column in columns.items()}, codes, count)
+    return grouping if drop or not any(map(is_factor, columns.values())) else _with_empty_groups(grouping)
+
+
+def _with_empty_groups(grouping: Grouping) -> Grouping:
+    """Every level of a factor appears under each earlier key; other keys are NA where there are no rows."""
+    nodes: list[tuple[tuple[int, ...], Array]] = [((), np.arange(grouping.count))]
+    for key in grouping.keys.values():
+        codes = factor_codes(key) if is_factor(key) else key_codes([key], grouping.count)[0]
+        children = []
+        for path, members in nodes:
+            own = codes[members]
+            present = np.unique(own).tolist()
+            for code in [*range(len(levels_of(key))), *[-1] * (-1 in present)] if is_factor(key) else present or [-1]:
+                inside = members[own == code]
+                children.append(((*path, code if is_factor(key) or code < 0 else int(inside[0])), inside))
+        nodes = children
+    renumbered = np.zeros(grouping.count, np.intp)
+    for number, (_, members) in enumerate(nodes):
+        renumbered[members] = number
+    keys = {}
+    for at, (name, key) in enumerate(grouping.keys.items()):
+        picks = np.array([path[at] for path, _ in nodes], np.intp)
+        keys[name] = make_factor(picks, []).replace_attrs(key.attrs) if is_factor(key) else vec_slice(key, picks)
+    return Grouping("grouped", keys, renumbered[grouping.codes], len(nodes))
+
+
+def _kind_of(data: Value) -> str:
+    if "groups" not in data.attrs:
+        return "none"
+    return "rowwise" if inherits(data, "rowwise_df") else "grouped" if inherits(data, "grouped_df") else "none"
+
+
+def group_vars(data: List) -> list[str]:
+    return [] if _kind_of(data) == "none" else (names_of(data.attrs["groups"]) or [])[:-1]
+
+
+def drops_empty_groups(data: List) -> bool:
+    flag = attr(attr(data, "groups"), ".drop")
+    return flag is None or as_bool(flag)
+
+
+def check_frame(data: Value, name: str = ".data") -> List:
+    if not is_frame(data):
+        raise abort(f"`{name}` must be a data frame, not {describe(data)}.")
+    return data
+
+
+def grouping_of(data: List, by: Promise | None = None) -> Grouping:
+    """The groups of `data`, or those that a verb's `.by` selects."""
+    kind, size = _kind_of(data), row_count(data)
+    if (selection := capture_optional(by)) is not None:
+        if kind != "none":
+            raise abort(f"Can't supply `.by` when `.data` is a {kind} data frame.")
+        return compute_grouping(
+            {n: box(data.data[at]) for n, at in select_columns(data, selection).items()}, size, "by"
+        )
+    if kind == "none":
+        return compute_grouping({}, size)
+    pending = getattr(data.attrs["groups"].data[-1], "pending", None)
+    known = pending and getattr(pending[1], "__self__", None)
+    if isinstance(known, Grouping) and len(known.codes) == size:
+        return known
+    columns = columns_of(data)
+    keys = {name: columns[name] for name in group_vars(data) if name in columns}
+    return compute_grouping(keys, size, kind, drops_empty_groups(data))
+
+
+def ungrouped(data: List) -> List:
+    if not inherits(data, "grouped_df", "rowwise_df"):
+        return data
+    return data.replace_attrs(attrs_except(data, "groups") | {"class": strings(TIBBLE)})
+
+
+def grouped(data: List, names: Sequence[str], drop: bool = True, kind: str = "grouped") -> List:
+    """`data` as a tibble grouped by the columns `names`."""
+    columns, size = columns_of(data), row_count(data)
+    attrs = attrs_except(data, "groups") | {"class": strings(TIBBLE), "row.names": automatic_row_names(size)}
+    if names or kind == "rowwise":
+        groups = compute_grouping({name: columns[name] for name in names}, size, kind, drop).to_r(drop)
+        attrs |= {"groups": groups, "class": strings([f"{kind}_df", *TIBBLE])}
+    return data.replace_attrs(attrs)
+
+
+def regrouped(data: List, template: List) -> List:
+    """`data` grouped as `template` is, by those of its grouping columns that are left."""
+    kind = _kind_of(template)
+    if kind == "none":
+        return data
+    old, new, names = columns_of(template), columns_of(data), group_vars(template)
+    if row_count(data) == row_count(template) and all(new.get(name) is old.get(name, 0) for name in names):
+        return data.replace_attrs(data.attrs | {"groups": template.attrs["groups"], "class": template.attrs["class"]})
+    return grouped(data, [name for name in names if name in new], drops_empty_groups(template), kind)
+
+
+def with_columns(template: List, columns: Columns, size: int | None = None) -> List:
+    """A data frame like `template`, with its groups, of `columns`. With `size` it loses its row names."""
+    attrs = template.attrs | {"names": strings(columns)}
+    if size is not None:
+        attrs["row.names"] = automatic_row_names(size)
+    return regrouped(List(list(columns.values()), attrs), template)
+
+
+def slice_rows(data: List, positions: Array, preserve: bool = False) -> List:
+    """The rows at zero-based `positions`, regrouped; with `preserve`, groups that lose all rows remain."""
+    result = vec_slice(data, positions)
+    if preserve and _kind_of(data) == "grouped":
+        old = grouping_of(data)
+        groups = Grouping("grouped", old.keys, old.codes[positions], old.count).to_r(drops_empty_groups(data))
+        return result.replace_attrs(result.attrs | {"groups": groups})
+    return regrouped(result, data)
+
+
+def table_columns(data: List) -> Columns:
+    """The columns by name, which must be unique."""
+    columns = columns_of(data)
+    if len(columns) < len(data):
+        raise abort("Can't transform a data frame with duplicate names.")
+    if "" in columns or None in columns:
+        raise abort('Can\'t transform a data frame with `NA` or `""` names.')
+    return columns

@@ -1,0 +1,157 @@
+"""The data mask that every verb evaluates in, group by group."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from rlite.evaluator import builtin, generic, private_errors, session_state
+from rlite.library.dplyr.grouping import Columns, Grouping, table_columns
+from rlite.library.rlang.errors import abort
+from rlite.library.rlang.masks import eval_tidy
+from rlite.library.rlang.quosures import Quosure
+from rlite.library.rlang.vectors import vec_slice
+from rlite.library.tibble.construct import make_tibble
+from rlite.syntax import deparse, quote_name
+from rlite.values import Array, List, RError, Value, as_strings, is_frame, row_count
+from rlite.values.arrays import np
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def verb(names: str, formals: str, **options: Any) -> Callable[[F], F]:
+    """Declares each of `names` as a generic, with the decorated function as its method for data frames."""
+
+    def register(run: F) -> F:
+        for name in names.split():
+            generic(name, formals, run.__doc__ or "")
+            builtin(formals, method=(name, "data.frame"), **options)(run)
+        return run
+
+    return register
+
+
+class _GroupColumns(dict[str, Value]):
+    """The columns within one group, each sliced when first read."""
+
+    def __init__(self, mask: Mask, group: int) -> None:
+        self.mask, self.group = mask, group
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.mask.columns
+
+    def __missing__(self, name: str) -> Value:
+        value = self[name] = self.mask.chunk(name, self.group)
+        return value
+
+    def get(self, name: str, default: Value = None) -> Value:
+        return self[name] if name in self else default
+
+
+class Masks(list["Mask"]):
+    """The masks of the verbs under way, innermost last."""
+
+
+def current_mask(function: str) -> Mask:
+    masks = session_state(Masks)
+    if not masks:
+        raise abort(
+            f"`{function}()` must only be used inside data-masking verbs like `mutate()`, `filter()`, and `group_by()`."
+        )
+    return masks[-1]
+
+
+class Mask:
+    """`columns` have a value for each row, except summaries, whose rows in each group are in `summary_rows`."""
+
+    def __init__(self, data: List, grouping: Grouping) -> None:
+        self.grouping, self.size = grouping, row_count(data)
+        self.columns: Columns = table_columns(data)
+        self.summary_rows: dict[str, Sequence[Array] | Array] = {}
+        self.used: set[str] = set()
+        #: The group being evaluated, and the column that `across` is at.
+        self.group: int | None = None
+        self.column: str | None = None
+
+    def rows(self, group: int | None = None) -> Array:
+        """The rows of `group`, or of the current one. Data without groups is evaluated once, on no rows."""
+        return (
+            self.grouping.rows[(self.group or 0) if group is None else group] if self.grouping.count else np.arange(0)
+        )
+
+    def chunk(self, name: str, group: int) -> Value:
+        self.used.add(name)
+        column = self.columns[name]
+        if self.grouping.kind == "none":
+            return column
+        if not self.grouping.count:
+            return vec_slice(column, np.arange(0))
+        part = vec_slice(column, self.summary_rows.get(name, self.grouping.rows)[group])
+        is_cell = self.grouping.kind == "rowwise" and isinstance(part, List) and not is_frame(part) and len(part) == 1
+        return part.data[0] if is_cell else part
+
+    def selectable(self) -> List:
+        """The columns that a selection inside a verb chooses from."""
+        return make_tibble({n: column for n, column in self.columns.items() if n not in self.grouping.keys}, self.size)
+
+    def groups(self) -> Iterator[int]:
+        """Makes each group the current one in turn."""
+        for group in range(self.grouping.count or 1):
+            self.group = group
+            yield group
+        self.group = None
+
+    def evaluate_in(self, group: int, quosure: Quosure) -> Value:
+        return eval_tidy(quosure, _GroupColumns(self, group))
+
+    def evaluate(self, quosure: Quosure, check: Callable[[Value, int], Value] | None = None) -> list[Value]:
+        """The value in each group, after `check(value, size of the group)`."""
+        values = []
+        for group in self.groups():
+            value = eval_tidy(quosure, _GroupColumns(self, group))
+            values.append(value if check is None else check(value, len(self.rows(group))))
+        return values
+
+    @contextmanager
+    def argument(self, name: str, quosure: Quosure) -> Iterator[None]:
+        """Makes this the current mask, and says of any error which argument and group it arose in."""
+        masks = session_state(Masks)
+        masks.append(self)
+        try:
+            with private_errors():
+                yield
+        except RError as error:
+            call = error.call if error.classes != ("rlang_error",) else None
+            cause = (
+                f" in `{deparse(call.fn, True)}{'()' * call.name.replace('.', '_').isidentifier()}`"
+                if hasattr(call, "fn")
+                else ""
+            )
+            label = f"{quote_name(name)} = " * bool(name) + quosure.label
+            raise abort(
+                f"ℹ In argument: `{label}`.", *self._place(), f"Caused by error{cause}:", f"! {error.message}"
+            ) from None
+        finally:
+            masks.pop()
+
+    def _place(self) -> list[str]:
+        if self.group is None or self.grouping.kind == "none" or not self.grouping.count:
+            return []
+        if self.grouping.kind == "rowwise":
+            return [f"ℹ In row {self.group + 1}."]
+        keys = {name: vec_slice(key, np.array([self.group])) for name, key in self.grouping.keys.items()}
+        shown = [
+            f"`{name} = {deparse(key) if key.kind == 'character' else as_strings(key)[0] or 'NA'}`"
+            for name, key in keys.items()
+            if not is_frame(key)
+        ]
+        return [f"ℹ In group {self.group + 1}: {', '.join(shown)}."]
+
+    def in_row_order(self, by_group: Value) -> Value:
+        """A vector that runs group after group, put back in the order of the rows."""
+        if self.grouping.kind in ("none", "rowwise"):
+            return by_group
+        positions = np.empty(self.size, np.intp)
+        positions[self.grouping.order] = np.arange(self.size)
+        return vec_slice(by_group, positions)

@@ -1,0 +1,92 @@
+"""Errors and messages in the tidyverse's style: a headline, then bullets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rlite.evaluator import Dots, builtin, current
+from rlite.values import (
+    Function,
+    List,
+    RError,
+    Value,
+    as_strings,
+    attrs_of,
+    box,
+    class_of,
+    dim_of,
+    inherits,
+    is_frame,
+    is_object,
+    length,
+    make_list,
+    names_of,
+    type_of,
+)
+
+_BULLETS = {"i": "ℹ ", "x": "✖ ", "v": "✔ ", "*": "• ", "!": "! ", ">": "→ ", " ": "  "}
+
+
+def abort(*lines: str) -> RError:
+    """The error to raise; lines after the first carry their own bullets."""
+    return RError("\n".join(lines), classes=("rlang_error",))
+
+
+def listing(items: Sequence[str], last: str = "and") -> str:
+    """`a`, `a and b`, or `a, b, and c`."""
+    return f" {last} ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])}, {last} {items[-1]}"
+
+
+def describe(value: Value) -> str:
+    """What `value` is, for a message: "a character vector"."""
+    kind = type_of(value)
+    if value is None or isinstance(value, Function):
+        return "`NULL`" if value is None else "a function"
+    if is_frame(value):
+        return "a tibble" if inherits(value, "tbl_df") else "a data frame"
+    if is_object(value):
+        return f"a <{class_of(value)[0]}> object"
+    if kind in ("list", "symbol", "language", "environment"):
+        return {"language": "a call", "environment": "an environment"}.get(kind, f"a {kind}")
+    if length(value) == 1 and not attrs_of(value) and kind != "raw":
+        item, text = box(value).tolist()[0], as_strings(value)[0]
+        if item is None or kind == "logical":
+            return f"`{text or 'NA'}`"
+        return f'the string "{text}"' if kind == "character" else f"the number {text}"
+    return f"{'an' if kind == 'integer' else 'a'} {kind} {'matrix' if dim_of(value) else 'vector'}"
+
+
+def check_dots_empty(dots: Dots) -> None:
+    if len(dots):
+        shown = [f"• {name or f'..{number}'}" for number, name in enumerate(dots.names, 1)]
+        raise abort("`...` must be empty.", f"✖ Problematic argument{'s' * (len(dots) > 1)}:", *shown)
+
+
+def _condition(message: Value, classes: Sequence[str], fields: Dots) -> List:
+    lines = [text or "" for text in as_strings(message)]
+    marks = names_of(message) or ["", *["*"] * len(lines)]
+    text = "\n".join(_BULLETS.get(mark, "") + line for mark, line in zip(marks, lines))
+    return make_list({"message": text, **fields.named(), "call": None}, classes=[*classes, "condition"])
+
+
+@builtin("message = NULL, class = NULL, ..., call", name="abort", ignore="call")
+def signal_error(message: Value, class_: Value, fields: Dots) -> None:
+    """Signals an error of the given class, with bullets after its first line."""
+    condition = _condition(message, [*as_strings(class_), "rlang_error", "error"], fields)
+    error = RError(condition.get("message"), None)
+    error.condition = condition
+    raise error
+
+
+@builtin("message = NULL, class = NULL, ...", name="warn", visible=False)
+def signal_warning(message: Value, class_: Value, fields: Dots) -> None:
+    """Signals a warning of the given class."""
+    condition = _condition(message, [*as_strings(class_), "rlang_warning", "warning"], fields)
+    current().conditions.warn(condition.get("message"), None, condition)
+
+
+@builtin("message = NULL, class = NULL, ...", visible=False)
+def inform(message: Value, class_: Value, fields: Dots) -> None:
+    """Signals a message of the given class."""
+    condition = _condition(message, [*as_strings(class_), "rlang_message", "message"], fields)
+    current().conditions.message(condition.get("message") + "\n", condition)

@@ -1,0 +1,247 @@
+"""Capturing arguments with their environments, and injection by `!!`, `!!!`, `{{ }}` and `:=`.
+
+A builtin declares `Promise` or `LazyDots` and calls `capture`, `capture_dots` or `dynamic_dots`.
+In R a quosure is a one-sided formula of class "quosure", and may stand inside another expression.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from rlite.evaluator import Dots, Promise, Thunk, current, evaluate, evaluate_text, force
+from rlite.library.rlang.errors import abort
+from rlite.library.rlang.types import type_abbreviation
+from rlite.library.rlang.vectors import chop
+from rlite.syntax import deparse, deparse_lines
+from rlite.values import (
+    MISSING,
+    Call,
+    Env,
+    List,
+    Symbol,
+    Value,
+    Vector,
+    as_strings,
+    box,
+    inherits,
+    is_call,
+    length,
+    names_of,
+    strings,
+    type_of,
+)
+
+_COMPARISONS = dict.fromkeys(["==", "!=", "<", ">", "<=", ">="], 1)
+_PRECEDENCE = _COMPARISONS | {"+": 2, "-": 2, "*": 3, "/": 3, ":": 5}
+
+
+class Quosure(NamedTuple):
+    """An expression and the environment that it was written in."""
+
+    expr: Value
+    env: Env
+
+    @property
+    def label(self) -> str:
+        return as_label(self.expr)
+
+    def to_r(self) -> Call:
+        return Call(
+            Symbol("~"), [self.expr], None, {"class": strings(["quosure", "formula"]), ".Environment": self.env}
+        )
+
+
+def is_quosure(value: Value) -> bool:
+    return type(value) is Call and inherits(value, "quosure")
+
+
+def as_quosure(value: Value, env: Env) -> Quosure:
+    """An R quosure as it is; anything else in `env`."""
+    while is_quosure(value):
+        value, env = value.args[0], value.attrs[".Environment"]
+    return Quosure(value, env)
+
+
+def capture(arg: Value) -> Quosure:
+    """R's `enquo` for a promise or a value. An argument that was already evaluated gives its value."""
+    while type(arg) is Promise and type(arg.expr) is Promise and arg.env is not None:
+        arg = arg.expr
+    if type(arg) is Promise and arg.env is not None and type(arg.expr) is not Thunk:
+        return as_quosure(inject(arg.expr, arg.env), arg.env)
+    return as_quosure(force(arg), current().global_env)
+
+
+def capture_optional(arg: Promise | None) -> Quosure | None:
+    """`capture`, with `None` for an argument that is absent or NULL, even through `{{ }}`."""
+    quosure = None if arg is None else capture(arg)
+    return None if quosure is None or quosure.expr is None or quosure.expr is MISSING else quosure
+
+
+def capture_variable(name: str, env: Env) -> Quosure:
+    holder = env.holder(name)
+    if holder is None:
+        raise abort(f"object '{name}' not found")
+    return capture(holder.vars[name])
+
+
+def capture_dots(dots: Dots, named: bool = False) -> list[tuple[str, Quosure]]:
+    """R's `enquos`: each name, "" for none unless `named`, with its quosure. Empty arguments are dropped."""
+    captured: list[tuple[str, Quosure]] = []
+    for name, arg in zip(dots.names, dots.values):
+        if type(arg) is Promise and arg.env is not None and type(arg.expr) is Call:
+            expr, env = arg.expr, arg.env
+            if _bangs(expr) == 3:
+                captured += [(tag, as_quosure(item, env)) for tag, item in _spliced(expr, env)]
+                continue
+            if is_call(expr, ":="):
+                name, arg = _injected_name(expr.args[0], env), Promise(expr.args[1], env)
+        quosure = capture(arg)
+        if quosure.expr is not MISSING:
+            captured.append((name, quosure))
+    return [(name or quosure.label, quosure) for name, quosure in captured] if named else captured
+
+
+def dynamic_dots(dots: Dots) -> list[tuple[str, Value]]:
+    """R's `list2`: the names and values of lazy dots, with `!!!` and `:=`."""
+    items: list[tuple[str, Value]] = []
+    for name, arg in zip(dots.names, dots.values):
+        expr = arg.expr if type(arg) is Promise and arg.env is not None else None
+        if _bangs(expr) == 3:
+            items += _spliced(expr, arg.env)
+        elif is_call(expr, ":="):
+            items.append((_injected_name(expr.args[0], arg.env), evaluate(expr.args[1], arg.env)))
+        elif (value := force(arg)) is not MISSING:
+            items.append((name, value))
+    return items
+
+
+def _bangs(expr: Value) -> int:
+    count = 0
+    while count < 3 and is_call(expr, "!") and len(expr.args) == 1:
+        count, expr = count + 1, expr.args[0]
+    return count
+
+
+def _spliced(expr: Call, env: Env) -> list[tuple[str, Value]]:
+    value = box(evaluate(expr.args[0].args[0].args[0], env))
+    if not isinstance(value, Vector | List):
+        return [] if value is None else [("", value)]
+    items = value.data if isinstance(value, List) else chop(value)
+    return list(zip(names_of(value) or [""] * len(items), items))
+
+
+def _injected_name(expr: Value, env: Env) -> str:
+    if type(expr) is str:
+        return glue_name(expr, env)
+    target = as_quosure(inject(expr, env), env).expr
+    if type(target) is Symbol:
+        return target.name
+    if type_of(target) != "character" or length(target) != 1:
+        raise abort("The LHS of `:=` must be a string or a symbol.")
+    return as_strings(target)[0] or ""
+
+
+def glue_name(template: str, env: Env) -> str:
+    """`template` with `{{ argument }}` replaced by its label, and `{code}` by its value."""
+
+    def replacement(match: re.Match[str]) -> str:
+        if match[1]:
+            return capture_variable(match[1].strip(), env).label
+        texts = as_strings(evaluate_text(match[2], env))
+        if len(texts) != 1:
+            raise abort(f"The glue string must be size 1, not {len(texts)}.")
+        return "NA" if texts[0] is None else texts[0]
+
+    return re.sub(r"\{\{([^{}]+)\}\}|\{([^{}]+)\}", replacement, template)
+
+
+def _precedence(expr: Value) -> int:
+    """That of a binary operator which binds tighter than `!` but looser than `!!`; else 0."""
+    if type(expr) is not Call or len(expr.args) != 2:
+        return 0
+    return 4 if expr.name.startswith("%") else _PRECEDENCE.get(expr.name, 0)
+
+
+def _bind_tightly(expr: Value) -> Value:
+    """The parser reads `a * !!b + c` as `a * !!(b + c)`; this gives `(a * (!!b)) + c`."""
+    if _bangs(expr) == 2 and _precedence(inner := expr.args[0].args[0]):
+        left = _bind_tightly(Call(expr.fn, [Call(expr.fn, inner.args[:1])]))
+        return _bind_tightly(Call(inner.fn, [left, inner.args[1]]))
+    if _precedence(expr) and (right := _bind_tightly(expr.args[1])) is not expr.args[1]:
+        return _rotated(expr, right)
+    return expr
+
+
+def _rotated(operation: Call, right: Value) -> Call:
+    if 0 < _precedence(right) <= _precedence(operation):
+        return Call(right.fn, [_rotated(operation, right.args[0]), right.args[1]])
+    return Call(operation.fn, [operation.args[0], right])
+
+
+def inject(expr: Value, env: Env) -> Value:
+    """`expr` with what `!!`, `!!!` and `{{ }}` name in `env` put in their places."""
+    if type(expr) is not Call or is_quosure(expr):
+        return expr
+    expr = _bind_tightly(expr)
+    if _bangs(expr) == 3:
+        raise abort("Can't use `!!!` at top level.")
+    if _bangs(expr) == 2:
+        return evaluate(expr.args[0].args[0], env)
+    if len(expr.args) == 1:
+        inner = expr.args[0]
+        if expr.name == "{" and is_call(inner, "{") and len(inner.args) == 1 and type(inner.args[0]) is Symbol:
+            return capture_variable(inner.args[0].name, env).to_r()
+        if expr.name == "(" and _bangs(inner) == 2 and not _precedence(inner.args[0].args[0]):
+            return inject(inner, env)
+    if expr.name == "[[" and len(expr.args) == 2 and expr.args[0] is Symbol(".data"):
+        return Call(expr.fn, [expr.args[0], _pronoun_index(inject(expr.args[1], env), env)])
+    pairs: list[tuple[str, Value]] = []
+    for tag, arg in expr.tagged_args():
+        pairs += _spliced(arg, env) if _bangs(arg) == 3 else [(tag, inject(arg, env))]
+    head = inject(expr.fn, env)
+    if head is expr.fn and len(pairs) == len(expr.args) and all(new is old for (_, new), old in zip(pairs, expr.args)):
+        return expr
+    return Call(squash(head), [arg for _, arg in pairs], [tag for tag, _ in pairs], expr.attrs)
+
+
+def _pronoun_index(index: Value, env: Env) -> Value:
+    """In `.data[[name]]`, `name` is never a column. It may be the argument of a function yet to be called."""
+    return evaluate(index, env) if type(index) is Symbol and env.holder(index.name) else index
+
+
+def squash(expr: Value) -> Value:
+    """`expr` with each quosure in it replaced by its bare expression."""
+    if is_quosure(expr):
+        return squash(expr.args[0])
+    if type(expr) is not Call or expr.name == "function":
+        return expr
+    return Call(squash(expr.fn), [squash(arg) for arg in expr.args], expr.tags, expr.attrs)
+
+
+def column_name(expr: Value) -> str | None:
+    """The name in `name`, `.data$name` or `.data[["name"]]`; else `None`."""
+    if is_call(expr, "$", "[[") and expr.args[0] is Symbol(".data") and len(expr.args) == 2:
+        index = expr.args[1]
+        return index if type(index) is str else index.name if type(index) is Symbol and expr.name == "$" else None
+    return expr.name if type(expr) is Symbol else None
+
+
+def as_label(expr: Value) -> str:
+    """A one-line name for an expression."""
+    expr = squash(expr)
+    if (name := column_name(expr)) is not None:
+        return name or "<empty>"
+    if type(expr) is not Call:
+        is_scalar = expr is None or (isinstance(box(expr), Vector) and length(expr) == 1)
+        return deparse(expr) if is_scalar else f"<{type_abbreviation(expr)}>"
+    lines = deparse_lines(expr, 60)
+    if _precedence(expr) or expr.name in ("&", "|", "&&", "||", "^", "~"):
+        if len(text := deparse(expr)) <= 60 or len(expr.args) != 2:
+            return text
+        left, right = (deparse(arg, True) for arg in expr.args)
+        kept = f"{left} {expr.name} ..."
+        return kept if len(kept) <= 60 else f"... {expr.name} {right if len(right) < 56 else '...'}"
+    if len(lines) == 1:
+        return lines[0]
+    return "{ ... }" if expr.name == "{" else f"{deparse(expr.fn)}(...)"

@@ -1,0 +1,68 @@
+"""The names of types, as in a tibble's header and in vctrs' messages."""
+
+from __future__ import annotations
+
+from rlite.values import (
+    Function,
+    List,
+    Value,
+    attr,
+    class_of,
+    dim_of,
+    inherits,
+    is_frame,
+    is_object,
+    length,
+    row_count,
+    type_of,
+    with_class,
+)
+
+_KINDS = {"logical": "lgl", "integer": "int", "double": "dbl", "character": "chr", "complex": "cpl"}
+_KINDS |= {"symbol": "sym", "environment": "env"}
+_CLASSES = {"ordered": "ord", "factor": "fct", "Date": "date", "POSIXct": "dttm", "POSIXlt": "dttm", "hms": "time"}
+_CLASSES |= {"difftime": "drtn", "data.frame": "df", "tbl_df": "tibble", "grouped_df": "gropd_df"}
+_CLASSES |= {"rowwise_df": "rowws_df", "spec_tbl_df": "spc_tbl_"}
+
+
+def _abbreviate(name: str, width: int = 8) -> str:
+    """Drops lower-case vowels, then other lower-case letters, then anything, from the right."""
+    for droppable in ("aeiou".__contains__, str.islower, bool):
+        for position in range(len(name) - 1, 0, -1):
+            if len(name) > width and droppable(name[position]):
+                name = name[:position] + name[position + 1 :]
+    return name
+
+
+def without_asis(value: Value) -> Value:
+    return (
+        with_class(value, *[name for name in class_of(value) if name != "AsIs"]) if inherits(value, "AsIs") else value
+    )
+
+
+def type_abbreviation(value: Value) -> str:
+    """The short name of a type, without its shape: "dbl", "fct"."""
+    if not is_object(value):
+        if isinstance(value, List) and value.kind == "list" and "names" in value.attrs:
+            return "named list"
+        return "fn" if isinstance(value, Function) else _KINDS.get(type_of(value), type_of(value))
+    first = class_of(value)[0]
+    if first == "AsIs":
+        return f"I<{type_abbreviation(without_asis(value))}>"
+    if first == "vctrs_list_of":
+        return f"list<{type_with_shape(attr(value, 'ptype'))}>"
+    return _CLASSES.get(first) or _abbreviate(first)
+
+
+def type_with_shape(value: Value) -> str:
+    """The type of a column: "dbl", "dbl[,2]", "tibble[,3]"."""
+    dim = (row_count(value), length(value)) if is_frame(value) else dim_of(value)
+    shape = "" if dim is None else "[1d]" if len(dim) == 1 else f"[,{','.join(map(str, dim[1:]))}]"
+    return type_abbreviation(value) + shape
+
+
+def type_name(value: Value) -> str:
+    """The full name of a type: "double", "factor"."""
+    if inherits(value, "POSIXct"):
+        return "datetime"
+    return {"Date": "date"}.get(class_of(value)[0], class_of(value)[0]) if is_object(value) else type_of(value)

@@ -1,0 +1,69 @@
+"""A data frame on its side: one line for each column."""
+
+from __future__ import annotations
+
+from math import isfinite
+
+from rlite.evaluator import builtin, option, rcall, write_lines
+from rlite.formatting.text import escape, pad_all
+from rlite.library.rlang.errors import abort
+from rlite.library.rlang.types import type_abbreviation, type_with_shape, without_asis
+from rlite.library.rlang.vectors import is_vector, vec_slice
+from rlite.library.tibble.pillars import size_label, truncate
+from rlite.syntax import quote_name
+from rlite.values import (
+    List,
+    Value,
+    as_int,
+    as_strings,
+    box,
+    class_of,
+    dim_of,
+    inherits,
+    is_factor,
+    is_frame,
+    levels_of,
+    names_of,
+    row_count,
+    type_of,
+)
+from rlite.values.arrays import np
+
+
+def _texts(value: Value) -> list[str]:
+    value = box(without_asis(value))
+    if value is None or not is_vector(value):
+        return [f"<{type_abbreviation(value)}>" if value is not None else "<NULL>"]
+    if is_frame(value) or len(dim_of(value) or ()) > 1:
+        return [f"<{class_of(value)[0]}{size_label(value).replace('×', 'x')}>"]
+    if isinstance(value, List):
+        items = [_texts(item) for item in value.data]
+        if any(isinstance(item, List) for item in value.data):
+            return [f"[{', '.join(texts)}]" for texts in items]
+        return [texts[0] if len(texts) == 1 else f"<{', '.join(texts)}>" for texts in items]
+    if is_factor(value) or type_of(value) == "character":
+        quote = '"' if not is_factor(value) or any("," in (level or "") for level in levels_of(value)) else ""
+        return ["NA" if text is None else escape(text, quote) for text in as_strings(value)]
+    return (
+        [text or "NA" for text in as_strings(rcall("format", value, trim=True, justify="left"))] if len(value) else []
+    )
+
+
+@builtin("x, width = NULL, ...", generic=True, visible=False)
+def glimpse(x: Value, width: float | None) -> Value:
+    """Prints each column's name, type and first values."""
+    if width is not None and not isfinite(width):
+        raise abort("`glimpse()` requires a finite value for the `width` argument.")
+    columns = as_int(option("width")) if width is None else int(width)
+    if not is_frame(x):
+        rcall("str", x, width=columns, **{"max.level": 3})
+        return x
+    lines = [f"Rows: {row_count(x):,}", f"Columns: {len(x):,}"]
+    if inherits(x, "tbl"):
+        summary = rcall("tbl_sum", x)
+        lines += [f"{name}: {text}" for name, text in zip(names_of(summary) or (), as_strings(summary))][1:]
+    head = vec_slice(x, np.arange(min(row_count(x), columns // 3)))
+    for name, column in zip(pad_all([quote_name(name) for name in names_of(x) or ()], "left"), head.data):
+        lines.append(truncate(f"$ {name} <{type_with_shape(column)}> {', '.join(_texts(column))}", columns))
+    write_lines(lines)
+    return x

@@ -1,0 +1,134 @@
+"""One printed column of a tibble: its title, type and cells, at any width between its least and its full."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from rlite.evaluator import option, rcall
+from rlite.formatting.text import display_width, escape, pad, widest
+from rlite.library.rlang.types import type_abbreviation, type_with_shape, without_asis
+from rlite.library.rlang.vectors import is_vector, leaf_columns
+from rlite.library.tibble.digits import format_significant
+from rlite.syntax import quote_name
+from rlite.values import (
+    List,
+    Value,
+    as_int,
+    as_strings,
+    box,
+    dim_of,
+    dimnames_of,
+    inherits,
+    is_factor,
+    is_frame,
+    is_object,
+    length,
+    row_count,
+)
+
+
+def pillar_option(name: str, default: int) -> int:
+    """The option `pillar.name` or `tibble.name`; Inf gives a large number."""
+    value = option(f"pillar.{name}", option(f"tibble.{name}", default))
+    return 10**9 if value == float("inf") else as_int(value, name)
+
+
+def truncate(text: str, width: int) -> str:
+    if display_width(text) <= width:
+        return text
+    text = text[: max(width - 1, 0)]
+    while text and display_width(text) >= width:
+        text = text[:-1]
+    return text + "…"
+
+
+@dataclass
+class Shaft:
+    """The cells. `narrow` are those to use when `cells` do not fit; `least` is how far text may be cut."""
+
+    cells: list[str]
+    align: str = "left"
+    narrow: list[str] | None = None
+    least: int | None = None
+
+    def at(self, width: int) -> list[str]:
+        cells = self.cells
+        if self.narrow is not None and widest(cells) > width:
+            cells = self.narrow if self.align == "right" else [
+                cell if display_width(cell) <= width else short for cell, short in zip(cells, self.narrow)
+            ]  # fmt: skip
+        return [truncate(cell, width) for cell in cells]
+
+
+class Pillar:
+    def __init__(self, title: str, column: Value) -> None:
+        self.title, self.type, self.shaft = title, f"<{type_with_shape(column)}>", shaft_of(column)
+        shaft, full = self.shaft, widest(self.shaft.cells)
+        least = shaft.least if shaft.least is not None else widest(shaft.narrow or shaft.cells)
+        self.width = max(display_width(title), len(self.type), full)
+        least_title = min(display_width(title), pillar_option("min_title_chars", 20) + 2)
+        self.least = max(least_title, len(self.type), min(least, full))
+
+    def lines(self, title: str, width: int) -> list[str]:
+        return [pad(text, width, self.shaft.align) for text in (title, self.type, *self.shaft.at(width))]
+
+
+def pillars_of(title: str, column: Value) -> list[Pillar]:
+    """One pillar, or one for each column of a matrix or data frame; only the first bears the full title."""
+    if is_frame(column) and len(column):
+        parts = [(f"${quote_name(name)}", part) for name, part in column.items()]
+    elif len(dim_of(column) or ()) == 2 and length(column) and not isinstance(column, List):
+        labels = dimnames_of(column)[1]
+        leaves = leaf_columns(column)
+        parts = [(f'[,"{labels[at]}"]' if labels else f"[,{at + 1}]", leaf) for at, leaf in enumerate(leaves)]
+    else:
+        return [Pillar(title, column)]
+    return [pillar for at, (label, part) in enumerate(parts) for pillar in pillars_of(title * (not at) + label, part)]
+
+
+def size_label(value: Value) -> str:
+    dim = (row_count(value), length(value)) if is_frame(value) else dim_of(value) or (row_count(value),)
+    return "[" + " × ".join(f"{extent:,}" for extent in dim) + "]"
+
+
+def object_summary(value: Value) -> str:
+    """The type of an element of a list column and, for a vector, its size."""
+    name = type_abbreviation(value)
+    return f"{name} {size_label(value)}" if is_vector(value) else name
+
+
+def shaft_of(column: Value) -> Shaft:
+    column = box(without_asis(column))
+    if is_frame(column) or len(dim_of(column) or ()) > 1:
+        return Shaft([""] * row_count(column))
+    if inherits(column, "vctrs_list_of"):
+        return Shaft(["" if item is None else size_label(item) for item in column.data], "right")
+    if isinstance(column, List) and not inherits(column, "POSIXlt"):
+        cells = [f"<{object_summary(item)}>" for item in column.data]
+        return Shaft(cells, "left", [f"<{type_abbreviation(item)}>" for item in column.data])
+    if is_factor(column) or column.kind == "character":
+        return _text_shaft(as_strings(column))
+    if is_object(column) and not inherits(column, "numeric", "integer", "ts"):
+        arguments = ["%Y-%m-%d %H:%M:%S"] if inherits(column, "POSIXt") else []
+        texts = as_strings(rcall("format", column, *arguments)) if row_count(column) else []
+        return Shaft(["NA" if text is None else text for text in texts])
+    if column.kind in ("integer", "double"):
+        return _number_shaft(column.tolist())
+    return Shaft([text or "NA" for text in as_strings(column if column.kind == "logical" else rcall("format", column))])
+
+
+def _text_shaft(texts: list[str | None]) -> Shaft:
+    quoted = any(text is not None and (re.search(r'^ | $|^$|["\\]', text) or escape(text) != text) for text in texts)
+    cells = [" " * quoted + "<NA>" if text is None else escape(text, '"' * quoted) for text in texts]
+    return Shaft(cells, least=pillar_option("min_chars", 3))
+
+
+def _number_shaft(numbers: list[float | None]) -> Shaft:
+    if not numbers:
+        return Shaft([], "right")
+    sigfig = max(pillar_option("sigfig", 3), 1)
+    decimal, scientific = (format_significant(numbers, sigfig, notation) for notation in (False, True))
+    if len(decimal[0]) > pillar_option("max_dec_width", 13):
+        return Shaft(scientific, "right")
+    return Shaft(decimal, "right", scientific)

@@ -1,0 +1,163 @@
+"""The layout of a printed tibble: header, as many columns as fit, and a footer for the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import isfinite
+
+from rlite.evaluator import Invisible, builtin, option, rcall, write_lines
+from rlite.formatting.text import display_width, pad, widest
+from rlite.library.rlang.types import type_with_shape
+from rlite.library.rlang.vectors import vec_slice
+from rlite.library.tibble.pillars import Pillar, pillar_option, pillars_of, truncate
+from rlite.syntax import quote_name
+from rlite.values import List, Value, Vector, as_int, as_strings, attr, names_of, row_count, strings
+from rlite.values.arrays import np
+from rlite.values.frames import has_automatic_row_names
+
+_SUPERSCRIPTS = "¹²³⁴⁵⁶⁷⁸⁹˟"
+_OPTIONS = "x, width = NULL, ..., n = NULL, max_extra_cols = NULL, max_footer_lines = NULL"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+@builtin("x", generic=True)
+def tbl_sum(x: List) -> Vector:
+    """The named lines that head a printed tibble."""
+    return strings([f"{row_count(x):,} × {len(x):,}"], ["A tibble"])
+
+
+def _wrap(words: Sequence[str], width: int, first: str, later: str) -> list[str]:
+    lines, line, fresh = [], first, True
+    for word in words:
+        if not fresh and display_width(line) + 1 + display_width(word) > width:
+            lines.append(line)
+            line, fresh = later, True
+        line, fresh = line + " " * (not fresh) + word, False
+    return [*lines, line]
+
+
+def _header(x: List, width: int) -> list[str]:
+    summary = rcall("tbl_sum", x)
+    labels = [f"{name}:" for name in names_of(summary) or ()]
+    return [
+        line
+        for label, text in zip(labels, as_strings(summary))
+        for line in (_wrap(text.split(" "), width - 1, f"# {pad(label, widest(labels), 'left')} ", "#   "))
+    ]
+
+
+def _fitting(widths: Sequence[int], tiers: Sequence[int]) -> list[int]:
+    """The tier of each of as many `widths` as fit, each with a space before it."""
+    placed, tier, used = [], 0, 0
+    for width in widths:
+        while tier < len(tiers) and used + 1 + width > tiers[tier]:
+            tier, used = tier + 1, 0
+        if tier == len(tiers):
+            break
+        placed.append(tier)
+        used += 1 + width
+    return placed
+
+
+def _widths(pillars: Sequence[Pillar], tiers: Sequence[int]) -> list[int]:
+    """As many pillars as fit at their least widths, widened from the left while they all still fit."""
+    room = tiers[0] - 1
+    widths = [min(pillar.least, room) for pillar in pillars]
+    widths = widths[: len(_fitting(widths, tiers))]
+    for at, pillar in enumerate(pillars[: len(widths)]):
+        for width in range(min(pillar.width, room), widths[at], -1):
+            if len(_fitting([*widths[:at], width, *widths[at + 1 :]], tiers)) == len(widths):
+                widths[at] = width
+                break
+    return widths
+
+
+def _body(head: List, starred: bool, width: float) -> tuple[list[str], list[str], int]:
+    """The lines of the table, the titles that were cut short, and how many columns are shown."""
+    size, console = row_count(head), as_int(option("width"))
+    numbers = ["", "*" * starred, *map(str, range(1, size + 1))]
+    margin = widest(numbers)
+    edges = [*range(0, int(width) if isfinite(width) else console * 4 * len(head), console)]
+    tiers = [int(min(console, width - edge)) - margin for edge in edges]
+    pillars: list[Pillar] = []
+    ends = []
+    for name, column in head.items():
+        if len(_fitting([min(pillar.least, tiers[0] - 1) for pillar in pillars], tiers)) < len(pillars):
+            break
+        pillars += pillars_of(quote_name(name or "") or "``", column)
+        ends.append(len(pillars))
+    widths = _widths(pillars, tiers) if tiers and tiers[0] > 1 else []
+    blocks: dict[int, list[list[str]]] = {}
+    cut: list[str] = []
+    for pillar, own, tier in zip(pillars, widths, _fitting(widths, tiers)):
+        title = pillar.title
+        if display_width(title) > own:
+            cut.append(title)
+            title = truncate(title, own - 1) + _SUPERSCRIPTS[min(len(cut), 10) - 1]
+        blocks.setdefault(tier, [[pad(number, margin) for number in numbers]]).append(pillar.lines(title, own))
+    lines = [" ".join(cells) for block in blocks.values() for cells in zip(*block)]
+    return lines, cut, sum(end <= len(widths) for end in ends)
+
+
+def _footer(
+    rows: int, cut: list[str], hidden: list[str], more: bool, width: int, most: int, max_lines: int
+) -> list[str]:
+    def paragraph(words: list[str]) -> list[str]:
+        return _wrap(words, width - 1, "# ℹ ", "#   ")
+
+    def listed(items: list[str]) -> list[str]:
+        return [f"{item}," for item in items[:-1]] + items[-1:]
+
+    lines = paragraph([plural(rows, "more row")]) if rows else []
+    if cut:
+        marked = [f"{_SUPERSCRIPTS[min(at, 9)]}\u200b{title}" for at, title in enumerate(cut)]
+        lines += paragraph([f"abbreviated name{'s' * (len(cut) > 1)}:", *listed(marked)])
+    if hidden:
+        lead = plural(len(hidden), "more variable" if more else "variable") + ":"
+        for count in range(min(len(hidden), most), -1, -1):
+            last = paragraph([lead, *listed(hidden[:count] + ["…"] * (count < len(hidden)))])
+            if len(lines) + len(last) <= max_lines:
+                break
+        lines += last
+    return lines
+
+
+def tibble_lines(x: List, width: float | None, n: float | None, extra: int | None, footer: int | None) -> list[str]:
+    size, console = row_count(x), as_int(option("width"))
+    if n is None or not n >= 0:
+        n = size if size <= pillar_option("print_max", 20) else pillar_option("print_min", 10)
+    shown = int(min(n, size))
+    width = pillar_option("width", console) if width is None else width
+    width = float("inf") if width >= 10**9 else width
+    starred = not has_automatic_row_names(x) or (size > 0 and attr(x, "row.names").kind == "character")
+    body, cut, count = _body(vec_slice(x, np.arange(shown)), starred, width) if shown and len(x) else ([], [], 0)
+    hidden = [f"{quote_name(name or '')} <{type_with_shape(column)}>" for name, column in x.items()[count:]]
+    text_width = int(min(width, console))
+    extra = pillar_option("max_extra_cols", 100) if extra is None else extra
+    footer = pillar_option("max_footer_lines", 7) if footer is None else footer
+    rows = size - shown if len(x) else 0
+    return [
+        *_header(x, text_width),
+        *body,
+        *_footer(rows, cut, hidden, count > 0 or rows > 0, text_width, extra, footer),
+    ]
+
+
+@builtin(_OPTIONS, method=("print", "tbl"))
+def print_tibble(
+    x: List, width: float | None, n: float | None, max_extra_cols: int | None, max_footer_lines: int | None
+) -> Invisible:
+    """Prints the first rows of a tibble, and the columns that fit."""
+    write_lines(tibble_lines(x, width, n, max_extra_cols, max_footer_lines))
+    return Invisible(x)
+
+
+@builtin(_OPTIONS, method=("format", "tbl"))
+def format_tibble(
+    x: List, width: float | None, n: float | None, max_extra_cols: int | None, max_footer_lines: int | None
+) -> Value:
+    """The lines that a tibble prints as."""
+    return tibble_lines(x, width, n, max_extra_cols, max_footer_lines)
