@@ -30,7 +30,7 @@ def pretty_range(
     high_bias: float = 1.5,
     five_bias: float | None = None,
     eps_correct: int = 0,
-    f_min: float = 2**-10,
+    f_min: float = 2**-20,
 ) -> PrettyRange:
     """About `n` intervals of 1, 2 or 5 times a power of ten. The biases favour larger units, and 5 over 2."""
     min_n = n // 3 if min_n is None else min_n

@@ -184,3 +184,15 @@ def _crossed(
     joined = [f"{labels[i]}{sep}{later_labels[j]}" for i, j in zip(first.tolist(), second.tolist())]
     distinct = list(dict.fromkeys(joined))
     return recode(np.where(known, np.searchsorted(kept, pairs), -1), joined, distinct), distinct
+
+
+@builtin("x", name="is.factor")
+def has_factor_class(x: Value) -> bool:
+    """Whether a value is a factor."""
+    return is_factor(x)
+
+
+@builtin("x", name="is.ordered")
+def is_ordered(x: Value) -> bool:
+    """Whether a value is an ordered factor."""
+    return inherits(x, "ordered")

@@ -191,12 +191,6 @@ def aperm(a: Value, perm: Value, resize: bool) -> Value:
     return shaped(cells, take_elements(a.attrs["dim"], axes), dimnames and take_elements(dimnames, axes))
 
 
-@builtin("a, perm = NULL, resize = TRUE, keep.class = TRUE, ...", method=("aperm", "table"))
-def aperm_table(a: Value, perm: Value, resize: bool, keep_class: bool) -> Value:
-    """Puts the dimensions of a table in another order."""
-    return with_attrs(aperm(a, perm, resize), {"class": attr(a, "class") if keep_class else None})
-
-
 @builtin("x")
 def drop(x: Value) -> Value:
     """Removes the dimensions of extent one."""

@@ -68,8 +68,8 @@ def signif(x: Value, digits: Value) -> Value:
     return _rounded(x, digits, round_significant)
 
 
-@builtin('x, digits = getOption("digits"), mFUN = function(x, ina) max(abs(x[!ina])), zero.digits = 0L')
-def zapsmall(x: Value, digits: float, mfun: Function, zero_digits: float) -> Value:
+@builtin('x, digits = getOption("digits"), mFUN = function(x, ina) max(abs(x[!ina])), min.d = 0L')
+def zapsmall(x: Value, digits: float, mfun: Function, min_d: float) -> Value:
     """Rounds so that values near zero, relative to the largest, become zero."""
     if not is_numeric(x) and type_of(x) != "complex":
         raise RError("invalid 'x'") if type_of(x) != "logical" else RError("invalid 'digits'")
@@ -77,12 +77,12 @@ def zapsmall(x: Value, digits: float, mfun: Function, zero_digits: float) -> Val
     if missing.all():
         return x
     largest = as_float(call_function(mfun, [x, logicals(missing)], name="mFUN"))
-    return round_(x, max(zero_digits, digits - math.log10(largest)) if largest > 0 else digits)
+    return round_(x, max(min_d, digits - math.log10(largest)) if largest > 0 else digits)
 
 
 @builtin(
     "x, n = 5, min.n = n %/% 3, shrink.sml = 0.75, high.u.bias = 1.5, u5.bias = 0.5 + 1.5 * high.u.bias,"
-    "eps.correct = 0, f.min = 2^-10, ...",
+    "eps.correct = 0, f.min = 2^-20, ...",
     generic=True,
 )
 def pretty(
