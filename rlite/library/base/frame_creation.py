@@ -265,7 +265,17 @@ def _single_column(block: Block, name: str | None, labels: Value) -> List:
 
 @builtin(
     _FORMALS + ", nm = NULL",
-    method=("as.data.frame", "vector", "logical", "integer", "numeric", "complex", "character", "raw", *_COLUMN_CLASSES),
+    method=(
+        "as.data.frame",
+        "vector",
+        "logical",
+        "integer",
+        "numeric",
+        "complex",
+        "character",
+        "raw",
+        *_COLUMN_CLASSES,
+    ),
 )
 def vector_as_frame(
     x: AnyVector, row_names: Value, optional: bool, stringsasfactors: bool, nm: str | None, context: Context
@@ -427,9 +437,7 @@ def expand_grid(dots: Dots, keep_out_attrs: bool, stringsasfactors: bool) -> Val
     frame = make_frame(list(zip(names, columns)))
     if not keep_out_attrs or not items:
         return frame
-    dimnames = [
-        strings([f"{name}={text}" for text in _grid_labels(value)]) for name, value in zip(names, values)
-    ]
+    dimnames = [strings([f"{name}={text}" for text in _grid_labels(value)]) for name, value in zip(names, values)]
     shape = integers(sizes, names if any(name for name, _ in items) else None)
     record = make_list({"dim": shape, "dimnames": make_list(dimnames, names)})
     return frame.replace_attrs({"names": frame.attrs["names"], "out.attrs": record} | attrs_except(frame, "names"))

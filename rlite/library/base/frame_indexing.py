@@ -160,7 +160,9 @@ def set_row_names(frame: List, value: Value, make_names: Value = False) -> List:
     count = row_count(frame)
     if value is None:
         return with_attr(frame, "row.names", automatic_row_names(count))
-    labels: Vector = box(value if type_of(value) == "integer" and not is_object(value) else rcall("as.character", value))
+    labels: Vector = box(
+        value if type_of(value) == "integer" and not is_object(value) else rcall("as.character", value)
+    )
     if len(labels) != count and (count or len(frame)):
         raise RError("invalid 'row.names' length")
     if has_duplicates(labels) or labels.is_na().any():

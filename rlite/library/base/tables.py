@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import prod
 
-from rlite.evaluator import Choice, Context, Dots, Optional, builtin, generic, print_default, print_style, rcall, write
+from rlite.evaluator import Choice, Context, Dots, Optional, builtin, print_default, print_style, rcall, write
 from rlite.formatting.text import pad_all
 from rlite.library.base.frame_creation import build_frame, factor_in_order, grid_positions
 from rlite.library.base.rows import make_unique
@@ -21,13 +21,10 @@ from rlite.values import (
     Value,
     Vector,
     as_array,
-    as_character,
-    as_doubles,
     as_factor,
     as_integers,
     as_strings,
     attr,
-    attrs_except,
     bare,
     box,
     coerce,
@@ -45,13 +42,11 @@ from rlite.values import (
     make_list,
     names_of,
     names_vector,
-    only_attrs,
     strings,
     type_of,
     with_attr,
     with_attrs,
     with_class,
-    with_na,
 )
 from rlite.values.arrays import np
 
@@ -63,7 +58,7 @@ def factor_of(value: Value) -> Vector:
     return as_factor(value) if is_factor(value) or not is_object(value) else rcall("factor", value)
 
 
-def _classified(value: Value, excluded: Levels, use_na: str) -> tuple[Array, Levels]:
+def classified(value: Value, excluded: Levels, use_na: str) -> tuple[Array, Levels]:
     """The zero-based level of each element, -1 for those not counted, and the levels."""
     factor = factor_of(value)
     codes: Array = factor_codes(factor)
@@ -117,7 +112,7 @@ def table(dots: Dots, exclude: Optional, usena: Choice, dnn: Optional, deparse_l
     axes = []
     for value in values:
         by_default = exclude is MISSING and usena == "no" and type_of(value) != "character" and not is_factor(value)
-        axes.append(_classified(value, ["NaN"] if by_default else given, usena))
+        axes.append(classified(value, ["NaN"] if by_default else given, usena))
     if len({len(codes) for codes, _ in axes}) > 1:
         raise RError("all arguments must have the same length")
     cells = cell_numbers([(codes, len(levels)) for codes, levels in axes])
@@ -275,10 +270,3 @@ def proportions(x: Value, margin: Value) -> Value:
         return rcall("/", x, rcall("sum", x))
     sums = _sums_over_others(x, margin_axes(x, margin) if dim_of(x) else [])
     return Vector("double", (as_array(coerce(x, "double")) / sums).ravel("F"), x.attrs)
-
-
-@builtin("a, perm = NULL, resize = TRUE, keep.class = TRUE, ...", method=("aperm", "table"))
-def permute_table(a: Value, perm: Value, resize: bool, keep_class: bool) -> Value:
-    """Reorders the dimensions of a table."""
-    result = rcall("aperm.default", a, perm, resize=resize)
-    return with_attr(result, "class", attr(a, "class") if keep_class else None)

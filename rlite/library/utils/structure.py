@@ -262,7 +262,9 @@ def ls_str(
     env = envir or (context.caller if not context.supplied("pos") and name is None else rcall("as.environment", place))
     filters = {"all.names": all_names} | ({} if pattern is None else {"pattern": pattern})
     names = [
-        own for own in as_strings(rcall("ls", envir=env, **filters)) if rcall("exists", own, envir=env, mode=mode, inherits=False)
+        own
+        for own in as_strings(rcall("ls", envir=env, **filters))
+        if rcall("exists", own, envir=env, mode=mode, inherits=False)
     ]
     return with_attrs(strings(names), {"envir": env, "mode": mode, "class": "ls_str"})
 

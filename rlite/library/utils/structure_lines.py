@@ -57,7 +57,9 @@ def _first(vector: Vector, count: int) -> Vector:
 def _are_round(numbers: Vector, digits: int) -> bool:
     """Whether `digits` digits show all these numbers exactly, so that more of them fit."""
     sizes = [abs(number) for number in numbers.data.tolist() if number == number and number]
-    return all(1e-10 < size < 1e10 and abs(size - float(f"{size:.{max(digits, 1)}g}")) <= 9e-16 * size for size in sizes)
+    return all(
+        1e-10 < size < 1e10 and abs(size - float(f"{size:.{max(digits, 1)}g}")) <= 9e-16 * size for size in sizes
+    )
 
 
 def _without_trailing_zeros(text: str) -> str:
