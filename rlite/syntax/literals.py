@@ -7,6 +7,7 @@ import re
 
 from lark import Token
 
+from rlite.formatting.reading import read_decimal
 from rlite.syntax.errors import Rejected
 from rlite.values import MAX_INTEGER, NA_REAL, Call, Symbol, Value, make_vector, na_vector
 
@@ -37,7 +38,7 @@ def literal_value(token: Token) -> Value:
 def _number(text: str) -> Value:
     digits = text.rstrip("Li")
     try:
-        number = float.fromhex(digits) if digits[1:2] in ("x", "X") else float(digits)
+        number = float.fromhex(digits) if digits[1:2] in ("x", "X") else read_decimal(digits)
     except OverflowError:
         number = math.inf
     if text[-1] == "i":

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from rlite.formatting.numbers import format_number
+from rlite.formatting.reading import read_decimal
 from rlite.values.arrays import Array, np
 from rlite.values.attributes import attr, dim_of, is_factor, length, names_vector, type_of
 from rlite.values.construct import make_vector, strings
@@ -41,7 +42,7 @@ def parse_number(text: str) -> float | None:
     """The number that `text` spells as `as.numeric` reads it, or `None`."""
     try:
         if "_" not in text and text.isascii():
-            return float(text)
+            return read_decimal(text)
     except ValueError:
         if re.fullmatch(r"\s*[-+]?0[xX][0-9a-fA-F]+\.?[0-9a-fA-F]*([pP][-+]?\d{1,3})?\s*", text):
             return float.fromhex(text)

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Dots, Strings, builtin, option, rcall, write, write_stderr
+from rlite.evaluator import Dots, Strings, builtin, option, write
 from rlite.formatting.text import display_width
-from rlite.values import List, RError, Symbol, Value, Vector, as_int, as_strings, inherits, length, type_of
+from rlite.values import List, RError, Symbol, Value, Vector, as_int, as_strings, length, type_of
 from rlite.values.coercion import scalar_text
 from rlite.values.vectors import SCALAR_KINDS
 
 
-def _pieces(value: Value, number: int, digits: int, scipen: int) -> list[str]:
+def cat_pieces(value: Value, number: int, digits: int, scipen: int) -> list[str]:
     if type(value) in SCALAR_KINDS and value == value:
         return [scalar_text(value, digits, scipen)]
     if isinstance(value, Symbol):
         return [value.name]
     if isinstance(value, List) and all(length(item) == 1 and not isinstance(item, List) for item in value.data):
-        return [piece for item in value.data for piece in _pieces(item, number, digits, scipen)]
+        return [piece for item in value.data for piece in cat_pieces(item, number, digits, scipen)]
     if type(value) is float or type_of(value) == "raw":
         return [text or "NA" for text in as_strings(value)]
     if isinstance(value, Vector):
@@ -48,7 +48,7 @@ def cat(dots: Dots, file: Value, sep: Value, fill: Value, labels: Strings, appen
         raise RError("invalid 'sep' specification")
     separators = ["NA" if text is None else text for text in as_strings(sep)] or [""]
     digits, scipen = as_int(option("digits")), as_int(option("scipen"))
-    pieces = [piece for number, value in enumerate(dots, 1) for piece in _pieces(value, number, digits, scipen)]
+    pieces = [piece for number, value in enumerate(dots, 1) for piece in cat_pieces(value, number, digits, scipen)]
     if fill is not False:
         text = _filled(pieces, separators, as_int(option("width") if fill is True else fill, "fill"), labels)
     elif len(separators) == 1:
@@ -59,7 +59,7 @@ def cat(dots: Dots, file: Value, sep: Value, fill: Value, labels: Strings, appen
         )
     if file == "":
         write(text)
-    elif inherits(file, "terminal") and as_int(file) == 2:
-        write_stderr(text)
     else:
-        rcall("writeLines", text, file if not append or type(file) is not str else rcall("file", file, "a"), sep="")
+        from rlite.library.base.io.access import send  # printing to the console does without connections
+
+        send(text, file, 'file(file, ifelse(append, "a", "w"))', append)

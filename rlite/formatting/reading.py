@@ -1,0 +1,69 @@
+"""Decimal text to a double, to the last bit as R reads it.
+
+R gathers the digits and scales them by a power of ten in 64-bit precision, and then rounds to a double.
+Rounding twice moves about one number in 4,000 off the nearest double, which `float` would give.
+"""
+
+from __future__ import annotations
+
+import re
+from math import ldexp
+from typing import Any
+
+_DECIMAL = re.compile(r"\s*[-+]?(\d*)\.?(\d*)(?:[eE]([-+]?\d{1,3}))?\s*")
+_PRECISION = 64
+
+
+def _rounded(whole: int) -> int:
+    """`whole` to `_PRECISION` significant bits, ties to even."""
+    extra = whole.bit_length() - _PRECISION
+    if extra <= 0:
+        return whole
+    return (whole + (1 << extra - 1) - 1 + (whole >> extra & 1)) >> extra << extra
+
+
+def _power_of_ten(exponent: int) -> int:
+    if exponent <= 27:
+        return 10**exponent
+    power, square = 1, 10
+    while exponent:
+        power = _rounded(power * square) if exponent & 1 else power
+        square, exponent = _rounded(square * square), exponent >> 1
+    return power
+
+
+def read_decimal(text: str) -> float:
+    """Like `float(text)`, and raises `ValueError` where that does."""
+    nearest = float(text)
+    if (len(text) < 6 and 1e-4 < nearest < 1e5) or not 1e-280 < abs(nearest) < 1e280:
+        return nearest
+    match = _DECIMAL.fullmatch(text)
+    if match is None:
+        return nearest
+    digits, exponent = match[1] + match[2], int(match[3] or 0) - len(match[2])
+    whole = int(digits[:19])
+    for digit in digits[19:]:
+        whole = _rounded(_rounded(whole * 10) + int(digit))
+    if exponent >= 0:
+        magnitude = float(_rounded(whole * _power_of_ten(exponent)))
+    else:
+        divisor = _power_of_ten(-exponent)
+        shift = divisor.bit_length() + _PRECISION + 2
+        quotient, remainder = divmod(whole << shift, divisor)
+        magnitude = ldexp(_rounded(quotient | bool(remainder)), -shift)
+    return -magnitude if nearest < 0 else magnitude
+
+
+def doubtful_positions(nearest: Any) -> Any:
+    """Where, in an array of doubles that `float` read, `read_decimal` may read the same text otherwise."""
+    import numpy as np  # numbers in code are read without it
+
+    size = np.abs(nearest)
+    ordinary = (size > 0) & np.isfinite(size)
+    size = np.where(ordinary, size, 1.0)
+    # A number of at most 15 digits can be recovered from its double, and the two roundings tried.
+    decimals = np.clip(14 - np.floor(np.log10(size)), 0, 22).astype(np.intp)
+    scale = np.array([float(10**power) for power in range(23)])[decimals]
+    digits = np.rint(size * scale)
+    twice = (digits.astype(np.longdouble) / scale).astype(float)
+    return np.flatnonzero(ordinary & ((twice != size) | (digits / scale != size) | (size >= 1e15)))

@@ -1,0 +1,1 @@
+"""Files, URLs and connections, and the functions that read and write through them."""

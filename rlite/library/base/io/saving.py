@@ -1,0 +1,150 @@
+"""R's own data files: .rds for one object, .RData for several."""
+
+from __future__ import annotations
+
+import re
+
+from rlite.evaluator import Context, LazyDots, Strings, builtin, current, expression_of, force, write_lines
+from rlite.formatting.collation import collate
+from rlite.library.base.io.access import reading, send
+from rlite.library.base.io.connections import raw_vector
+from rlite.library.base.io.storage import decompressed
+from rlite.library.base.serial.reader import DamagedError, is_serialized, unserialize
+from rlite.library.base.serial.writer import serialize
+from rlite.syntax import deparse
+from rlite.values import Env, List, RError, Symbol, Value, as_bool, as_str, strings, type_of
+
+_WORKSPACE = rb"RD[ABX][23]\r?\n"
+_COMPRESSION = {"gzip": "gzip", "bzip2": "bz2", "xz": "lzma"}
+
+
+def _compression(compress: Value) -> str:
+    if type_of(compress) != "character":
+        return "gzip" if as_bool(compress, "compress") else ""
+    if as_str(compress) not in _COMPRESSION:
+        raise RError(f"invalid 'compress' argument: {as_str(compress)}")
+    return _COMPRESSION[as_str(compress)]
+
+
+def _version(version: int | None) -> int:
+    if version not in (None, 2, 3):
+        raise RError(f"version {version} not supported")
+    return version or 3
+
+
+def _stored(file: Value, call: str) -> tuple[bytes, str]:
+    with reading(file, call) as connection:
+        return decompressed(connection.read(), connection.description), connection.description
+
+
+def _value_in(data: bytes, position: int, description: str) -> Value:
+    try:
+        if not is_serialized(data, position):
+            raise DamagedError
+        return unserialize(data, position)
+    except DamagedError:
+        raise RError(f"'{description}' is damaged: its data are cut short or altered") from None
+
+
+@builtin(
+    'object, file = "", ascii = FALSE, version = NULL, compress = TRUE, refhook = NULL', name="saveRDS", visible=False
+)
+def save_rds(object_: Value, file: Value, ascii_: bool, version: int | None, compress: Value) -> None:
+    """Writes one object to a file that R can read too."""
+    if file == "":
+        raise RError("'file' must be non-empty string")
+    send(serialize(object_, _version(version), ascii_), file, "gzfile(file, mode)", compression=_compression(compress))
+
+
+@builtin("file, refhook = NULL", name="readRDS")
+def read_rds(file: Value) -> Value:
+    """Reads the object that `saveRDS` wrote."""
+    data, description = _stored(file, 'gzfile(file, "rb")')
+    if re.match(_WORKSPACE, data):
+        raise RError(f"unknown input format: '{description}' was written by save(), so read it with load()")
+    if not is_serialized(data):
+        raise RError(f"unknown input format: '{description}' is damaged, or is not an .rds file")
+    return _value_in(data, 0, description)
+
+
+@builtin("object, connection, ascii = FALSE, xdr = TRUE, version = NULL, refhook = NULL", name="serialize")
+def serialize_(object_: Value, connection: Value, ascii_: bool, version: int | None) -> Value:
+    """An object as bytes, or written to a connection."""
+    data = serialize(object_, _version(version), ascii_)
+    return raw_vector(data) if connection is None else send(data, connection)  # type: ignore[func-returns-value]
+
+
+@builtin("connection, refhook = NULL", name="unserialize")
+def unserialize_(connection: Value) -> Value:
+    """The object that `serialize` made into bytes."""
+    return (
+        _value_in(connection.data.tobytes(), 0, "connection") if type_of(connection) == "raw" else read_rds(connection)
+    )
+
+
+def _write_workspace(names: list[str], env: Env, file: Value, as_text: bool, version: int, compress: Value) -> None:
+    absent = [f"‘{name}’" for name in names if env.holder(name) is None]
+    if absent:
+        raise RError(f"object{'s' * (len(absent) > 1)} {', '.join(absent)} not found")
+    if file == "":
+        raise RError("'file' must be non-empty string")
+    values = [force((env.holder(name) or env).vars[name]) for name in names]
+    data = serialize(List(values, {"names": strings(names)}, "pairlist"), version, as_text)
+    header = f"RD{'A' if as_text else 'X'}{version}\n".encode()
+    compression = _compression(not as_text if compress is None else compress)
+    send(header + data, file, 'gzfile(file, "wb")', compression=compression)
+
+
+@builtin(
+    "..., list = NULL, file, ascii = FALSE, version = NULL, envir, compress, compression_level, eval.promises = TRUE,"
+    "precheck = TRUE",
+    ignore="compression_level precheck",
+    visible=False,
+)
+def save(
+    dots: LazyDots,
+    list_: Strings,
+    file: Value | None,
+    ascii_: bool,
+    version: int | None,
+    envir: Env | None,
+    compress: Value | None,
+    context: Context,
+) -> None:
+    """Writes variables to a file that `load` restores them from."""
+    if file is None:
+        raise RError("'file' must be specified")
+    exprs = [expression_of(argument) for argument in dots]
+    names = [*list_, *[as_str(expr) if type(expr) in (str, Symbol) else deparse(expr) for expr in exprs]]
+    _write_workspace(names, envir or context.caller, file, ascii_, _version(version), compress)
+
+
+@builtin(
+    'file = ".RData", version = NULL, ascii = FALSE, compress, safe = TRUE',
+    name="save.image",
+    ignore="safe",
+    visible=False,
+)
+def save_image(file: Value, version: int | None, ascii_: bool, compress: Value | None) -> None:
+    """Writes every global variable to a file."""
+    env = current().global_env
+    _write_workspace(collate(env.vars), env, file, ascii_, _version(version), compress)
+
+
+@builtin("file, envir, verbose = FALSE", visible=False)
+def load(file: Value, envir: Env | None, verbose: bool, context: Context) -> Value:
+    """Restores the variables that `save` wrote, and returns their names."""
+    data, description = _stored(file, "readChar(con, 5L, useBytes = TRUE)")
+    header = re.match(_WORKSPACE, data)
+    if header is None:
+        hint = f": '{description}' was written by saveRDS(), so read it with readRDS()" * is_serialized(data)
+        raise RError("bad restore file magic number (file may be corrupted) -- no data loaded" + hint)
+    stored = _value_in(data, header.end(), description)
+    if stored is not None and (type_of(stored) != "pairlist" or not all(name for name, _ in stored.items())):
+        raise RError(f"'{description}' is damaged: it holds no variables")
+    pairs = [] if stored is None else stored.items()
+    for name, value in pairs:
+        (envir or context.caller).assign(name, value)
+    if verbose:
+        write_lines(["Loading objects:", *[f"  {name}" for name, _ in pairs]])
+    return strings([name for name, _ in pairs])

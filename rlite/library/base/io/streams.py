@@ -1,0 +1,232 @@
+"""The kinds of connection. One that is open for reading holds all its contents, and a position in them."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Callable
+
+from rlite.evaluator import current, write, write_stderr
+from rlite.library.base.io.downloads import fetch
+from rlite.library.base.io.storage import (
+    compressed,
+    decompressed,
+    local_path,
+    opening,
+    read_bytes,
+    to_bytes,
+    to_text,
+    write_file,
+)
+from rlite.values import Env, RError, strings
+
+
+class Connection:
+    readable = writable = True
+
+    def __init__(self, description: str, kind: str, mode: str = "r", encoding: str = "") -> None:
+        self.description, self.kind, self.mode, self.encoding = description, kind, mode, encoding
+        self.is_open = False
+        #: What is left to read is `data[offset:]` until text is asked for, and `text[position:]` from then on.
+        self.data, self.offset = b"", 0
+        self.text: str | None = None
+        self.position = 0
+
+    @property
+    def can_read(self) -> bool:
+        return self.readable and (not self.is_open or self.mode[0] == "r" or "+" in self.mode)
+
+    @property
+    def can_write(self) -> bool:
+        return self.writable and (not self.is_open or self.mode[0] != "r" or "+" in self.mode)
+
+    def contents(self) -> bytes:
+        """All that there is to read."""
+        raise RError("cannot read from this connection")
+
+    def open(self, mode: str, call: str) -> None:
+        if mode[:1] not in ("r", "w", "a"):
+            raise RError("invalid 'open' argument")
+        if mode[0] != "r" and not self.writable:
+            raise RError(f"can only open {'URLs' if self.kind.startswith('url') else 'this connection'} for reading")
+        with opening(self.description, call):
+            self.data = self.contents() if mode[0] == "r" else b""
+            self.start_writing(mode)
+        self.mode, self.is_open, self.text, self.offset, self.position = mode, True, None, 0, 0
+
+    def start_writing(self, mode: str) -> None:
+        pass
+
+    def unread_text(self, lines: int = -1) -> tuple[str, int]:
+        """A text, and the position in it of the first unread character. `lines` is how many will be needed."""
+        if self.text is None:
+            self.text, self.position = to_text(self.data[self.offset :], self.encoding), 0
+        return self.text, self.position
+
+    def read(self, count: int = -1) -> bytes:
+        if self.text is not None:
+            self.data, self.offset, self.text = to_bytes(self.text[self.position :]), 0, None
+        start, self.offset = self.offset, len(self.data) if count < 0 else min(self.offset + count, len(self.data))
+        return self.data[start : self.offset]
+
+    def write_text(self, text: str) -> None:
+        self.write(to_bytes(text, self.encoding))
+
+    def write(self, data: bytes) -> None:
+        raise RError("can only write to a binary connection")
+
+    def flush(self) -> None:
+        pass
+
+    def close(self) -> None:
+        try:
+            self.flush()
+        finally:
+            self.is_open, self.data, self.text = False, b"", None
+
+
+class File(Connection):
+    """Output that would replace an earlier file is held back until it is flushed, so that a failure loses nothing."""
+
+    def __init__(self, description: str, kind: str = "file", encoding: str = "", compression: str = "") -> None:
+        super().__init__(description, kind, "rb" if compression else "r", encoding)
+        self.compression, self.path, self.expands = compression, "", True
+        self.held: list[bytes] = []
+        self.replaces = False
+
+    def contents(self) -> bytes:
+        if self.description == "stdin":
+            return sys.stdin.buffer.read()
+        data = read_bytes(self.description) if self.description else b""
+        return decompressed(data, self.description) if self.expands else data
+
+    def start_writing(self, mode: str) -> None:
+        if mode.startswith("r+") and self.description:
+            raise RError("opening a file with mode 'r+' is not supported in rlite")
+        if mode[0] == "r" or not self.description:
+            return
+        self.path = local_path(self.description)
+        self.replaces = mode[0] == "w" and os.path.isfile(self.path) and os.path.getsize(self.path) > 0
+        open(self.path, "ab").close()
+        if mode.startswith("a+"):
+            self.data = self.contents()
+
+    def write(self, data: bytes) -> None:
+        if "+" in self.mode:
+            self.data += data
+            self.text = None if self.text is None else self.text + to_text(data, self.encoding)
+        if self.path:
+            self.held.append(data)
+            if not (self.replaces or self.compression):
+                self.flush()
+
+    def flush(self) -> None:
+        if self.held or self.replaces:
+            data, self.held, replaces, self.replaces = b"".join(self.held), [], self.replaces, False
+            try:
+                write_file(self.path, compressed(data, self.compression), not replaces)
+            except RError:
+                self.is_open = False  # what followed would be added to the wrong contents
+                raise
+
+
+class Url(Connection):
+    writable = False
+    headers: dict[str, str] | None = None
+
+    def contents(self) -> bytes:
+        return decompressed(fetch(self.description, self.headers), self.description)
+
+
+class ZipMember(Connection):
+    writable = False
+
+    def __init__(self, archive: str, member: str, encoding: str) -> None:
+        super().__init__(f"{archive}:{member}", "unz", "r", encoding)
+        self.archive, self.member = archive, member
+
+    def contents(self) -> bytes:
+        import zipfile
+        import zlib
+
+        try:
+            with zipfile.ZipFile(io.BytesIO(read_bytes(self.archive))) as archive:
+                return archive.read(self.member)
+        except KeyError:
+            raise RError(f"cannot locate file '{self.member}' in zip file '{self.archive}'") from None
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+            raise RError(f"cannot open zip file '{self.archive}'") from None
+
+
+class Memory(Connection):
+    """A text connection for reading, or a raw connection."""
+
+    def write(self, data: bytes) -> None:
+        self.data += data
+
+
+class TextOutput(Connection):
+    """Collects lines, and keeps a variable up to date with them."""
+
+    readable = False
+
+    def __init__(self, name: str | None, env: Env, lines: list[str]) -> None:
+        super().__init__(name or "NULL", "textConnection", "w")
+        self.name, self.env, self.lines, self.partial, self.is_open = name, env, lines, "", True
+        self.publish()
+
+    def publish(self) -> None:
+        if self.name is not None:
+            self.env.assign(self.name, strings(self.lines))
+
+    def write_text(self, text: str) -> None:
+        *complete, self.partial = (self.partial + text).split("\n")
+        if complete:
+            self.lines += complete
+            self.publish()
+
+    def close(self) -> None:
+        self.write_text("\n" if self.partial else "")
+        super().close()
+
+
+def read_standard_input(prompt: str) -> str | None:
+    if current().interactive:
+        write(prompt)
+        sys.stdout.flush()
+    try:
+        line = sys.stdin.readline()
+    except (OSError, ValueError, AttributeError):  # it is closed, or there is none
+        return None
+    return line.removesuffix("\n") if line else None
+
+
+class Console(Connection):
+    """`stdin()`. A front end may replace `read_line`, which takes a prompt and gives a line, or `None` at the end."""
+
+    def __init__(self) -> None:
+        super().__init__("stdin", "terminal")
+        self.is_open = True
+        self.read_line: Callable[[str], str | None] = read_standard_input
+        #: Whether an empty line ends the input, as it does for `scan` and `read.table`.
+        self.stops_at_blank = False
+
+    def unread_text(self, lines: int = -1) -> tuple[str, int]:
+        text = (self.text or "")[self.position :]
+        while lines < 0 or text.count("\n") < lines:
+            line = self.read_line("")
+            if line is None or (self.stops_at_blank and not line.strip()):
+                break
+            text += line + "\n"
+        self.text, self.position = text, 0
+        return text, 0
+
+
+class Screen(Connection):
+    def __init__(self, description: str) -> None:
+        super().__init__(description, "terminal", "w")
+        self.is_open = True
+
+    def write_text(self, text: str) -> None:
+        (write if self.description == "stdout" else write_stderr)(text)
