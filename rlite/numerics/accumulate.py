@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -21,8 +22,8 @@ def mean(x: NDArray[Any]) -> float:
     if not size:
         return float("nan")
     centre = total(x) / size
-    if x.dtype.kind == "f" and np.isfinite(centre):
-        centre += sum([total(x[start : start + _BLOCK] - centre) for start in range(0, size, _BLOCK)]) / size
+    if x.dtype.kind == "f" and math.isfinite(centre):
+        centre += sum([np.add.reduce(x[start : start + _BLOCK] - centre) for start in range(0, size, _BLOCK)]) / size
     return float(centre)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -11,10 +12,19 @@ if TYPE_CHECKING:
 _LOG10_2 = math.log10(2)
 _DOUBLE_DIGITS = 15
 _MAX_EXPONENT = 308
+#: Temporaries of this length stay in the cache.
+_BLOCK = 1 << 13
 
 
 def _power_of_ten(exponent: int) -> float:
     return float(10**exponent) if exponent >= 0 else 1 / 10**-exponent
+
+
+@cache
+def _powers_of_ten() -> NDArray[Any]:
+    import numpy as np
+
+    return np.array([_power_of_ten(exponent) for exponent in range(_MAX_EXPONENT + 1)])
 
 
 def round_number(x: float, digits: int) -> float:
@@ -39,13 +49,15 @@ def round_decimals(x: NDArray[Any], digits: int) -> NDArray[Any]:
         return np.where(np.isfinite(x), 0.0, x)
     if digits > _MAX_EXPONENT + _DOUBLE_DIGITS:
         return x
+    if len(x) > _BLOCK:
+        return np.concatenate([round_decimals(x[start : start + _BLOCK], digits) for start in range(0, len(x), _BLOCK)])
     size, scale = np.abs(x), _power_of_ten(min(digits, _MAX_EXPONENT))
     extra = _power_of_ten(max(digits - _MAX_EXPONENT, 0))
     scaled = size * scale * extra
     whole = np.floor(scaled)
     below, above = whole / scale / extra, np.ceil(scaled) / scale / extra
     down, up = size - below, above - size
-    nearest = np.where((down < up) | ((down == up) & (whole % 2 == 0)), below, above)
+    nearest = np.where((down < up) | ((down == up) & (np.floor(whole / 2) * 2 == whole)), below, above)
     has_no_more_digits = digits + (np.frexp(size)[1] - 0.5) * _LOG10_2 > _DOUBLE_DIGITS
     return np.where(has_no_more_digits | ~np.isfinite(x), x, np.copysign(nearest, x))
 
@@ -70,7 +82,7 @@ def round_significant(x: NDArray[Any], digits: int) -> NDArray[Any]:
         return x
     usable = np.isfinite(x) & (x != 0)
     shift = max(digits, 1) - 1 - np.floor(np.log10(np.where(usable, np.abs(x), 1))).astype(int)
-    powers = np.array([_power_of_ten(exponent) for exponent in range(_MAX_EXPONENT + 1)])
+    powers = _powers_of_ten()
     scale, extra = powers[np.minimum(np.abs(shift), _MAX_EXPONENT)], powers[np.maximum(shift - _MAX_EXPONENT, 0)]
     rounded = np.where(shift > 0, np.rint(x * scale * extra) / scale / extra, np.rint(x / scale) * scale)
     return np.where(usable & np.isfinite(rounded), rounded, x)

@@ -36,10 +36,10 @@ from rlite.values import (
     as_integers,
     attr,
     box,
+    class_of,
     coerce,
     combine,
     dim_of,
-    dispatch_classes,
     is_frame,
     is_object,
     length,
@@ -223,7 +223,7 @@ def rapply(
         if isinstance(node, List):
             items = [walk(item) for item in node.data]
             return List(items, node.attrs, node.kind) if how == "replace" else _named_list(items, names_vector(node))
-        if "ANY" in classes or not set(classes).isdisjoint(dispatch_classes(node)):
+        if "ANY" in classes or not set(classes).isdisjoint(class_of(node)):
             return call_on_each(f, [node], dots, context, Symbol("X"), node)[0]
         return node if how == "replace" else deflt
 

@@ -124,7 +124,7 @@ def apply(x: Value, margin: Value, fun: Function, dots: LazyDots, simplify: bool
     ):
         names = None
     inner = _labels(x, [axis for axis in range(len(dim)) if axis not in axes])
-    keeps_axis = len(inner) == 1 and names is not None and length(inner.data[0]) == size
+    keeps_axis = len(inner) == 1 and length(inner.data[0]) == length(names)
     first = List([names], inner.attrs if keeps_axis else {})
     return shaped(plain_data(cells), [size, *extents], combine([first, labels]))
 
@@ -172,6 +172,8 @@ def tapply(
     places = np.where(is_used, np.cumsum(is_used) - 1, -1)
     if simplify and all(length(result) == 1 for result in results.data):
         values = as_vector(unlist(results, False, False))
+        if isinstance(values, List) and len(factors) == 1 and is_used.all():
+            return with_attr(values, "names", factors[0].attrs["levels"])
         if isinstance(values, List) or (length(default) == 1 and box(default).is_na()[0]):
             cells = values.take(places)
         else:

@@ -121,7 +121,8 @@ def inverse_rle(x: List) -> Value:
 def print_rle(x: List, digits: Value, prefix: str) -> Value:
     """Prints the lengths and values of runs."""
     with captured_output() as pieces:
-        rcall("str", with_attr(x, "class", None), **{"give.attr": False, "digits.d": digits})
-    lengths, values = (line.partition(":")[2] for line in "".join(pieces).splitlines()[1:3])
+        for part in ("lengths", "values"):
+            rcall("str", x.get(part), **{"give.attr": False, "digits.d": digits})
+    lengths, values = "".join(pieces).splitlines()[:2]
     write_lines(["Run Length Encoding", f"{prefix}  lengths:{lengths}", f"{prefix}  values :{values}"])
     return x

@@ -7,13 +7,13 @@ from rlite.formatting.text import escape, widest
 from rlite.library.base.factors import build_factor, drop_levels, labels_of, recode
 from rlite.values import (
     MISSING,
-    STRUCTURE,
     List,
     RError,
     Value,
     Vector,
     as_character,
     as_strings,
+    attrs_except,
     box,
     coerce,
     combine,
@@ -57,7 +57,7 @@ def print_factor(x: Vector, quote: bool, max_levels: int | None, width: int, dot
     if not len(x):
         write("ordered()\n" if ordered else "factor()\n")
     else:
-        rcall("print", as_character(x).replace_attrs(only_attrs(x, *STRUCTURE)), quote=quote, **dots.named())
+        rcall("print", as_character(x).replace_attrs(attrs_except(x, "levels", "class")), quote=quote, **dots.named())
     if max_levels != 0:
         levels = [
             "<NA>" if level is None else escape(level, '"' * quote) for level in as_strings(x.attrs.get("levels"))

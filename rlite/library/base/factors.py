@@ -19,9 +19,11 @@ from rlite.values import (
     as_bool,
     as_strings,
     as_vector,
+    coerce,
     factor_codes,
     inherits,
     is_factor,
+    is_numeric,
     is_object,
     length,
     levels_of,
@@ -30,6 +32,7 @@ from rlite.values import (
     names_vector,
     recycle,
     strings,
+    type_of,
     warn,
 )
 from rlite.values.arrays import np
@@ -51,8 +54,6 @@ def recode(codes: Array, old: Labels, new: Labels) -> Array:
 
 def _distinct_labels(x: Value) -> tuple[Array, list[str | None]]:
     """The labels of the sorted distinct values, and each element's code among them."""
-    if isinstance(x, List) and not is_object(x):
-        x = rcall("unlist", x) if all(length(item) == 1 for item in x.data) else x
     x = as_vector(x)
     codes, count = sorted_codes(sort_key(x))
     return codes, labels_of(select(x, first_positions(codes, count)))
@@ -69,6 +70,8 @@ def build_factor(
     x: Value, levels: Value = MISSING, labels: Value = MISSING, exclude: Labels = (None,), ordered: bool | None = None
 ) -> Vector:
     """R's `factor`."""
+    if type_of(x) in ("logical", "integer") and not is_object(x) and is_numeric(levels):
+        x = coerce(x, type_of(levels))
     codes, found = _distinct_labels(x)
     wanted = list(dict.fromkeys(found)) if levels is MISSING else labels_of(levels)
     wanted = [label for label in wanted if label not in exclude]

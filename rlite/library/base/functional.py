@@ -53,7 +53,7 @@ def reduce(
     order = -1 if right else 1
     items = [init] * (init is not MISSING) + as_elements(x).elements()[::order]
     if not items:
-        return List([]) if accumulate else None
+        return None
     steps, exprs = [items[0]], (Symbol("init"), _ITEM)[::order]
     for item in items[1:]:
         steps.append(_call(f, exprs, (steps[-1] if accumulate else steps.pop(), item)[::order], context))

@@ -24,6 +24,7 @@ from rlite.values import (
     Vector,
     as_array,
     as_float,
+    attr,
     coerce,
     dim_of,
     dimnames_of,
@@ -150,7 +151,9 @@ def chol(x: Value, pivot: bool, tol: float) -> Value:
         factor[rank:, rank:] = 0
         result = with_attrs(Vector("double", factor.ravel("F"), x.attrs), {"pivot": order, "rank": rank})
         return (
-            result if columns is None else with_attr(result, "dimnames", List([None, strings(columns).take(order - 1)]))
+            result
+            if columns is None
+            else with_attr(result, "dimnames", List([attr(x, "dimnames").data[0], strings(columns).take(order - 1)]))
         )
     try:
         factor = np.linalg.cholesky(cells, upper=True)
@@ -210,7 +213,7 @@ def norm(x: Value, type_: str) -> Value:
     if kind not in ("O", "1", "I", "F", "E", "M", "2"):
         if len(kind) != 1:
             raise RError(f"argument type[1]='{type_}' must be a character string of string length 1")
-        raise RError(f"argument type[1]='{type_}' must be one of 'M','1','O','I', 'F', 'E' or '2'")
+        raise RError(f"argument type[1]='{type_}' must be one of 'M','1','O','I','F' or 'E'")
     if np.isnan(cells).any() or not cells.size:
         return NA_REAL if cells.size else 0.0
     orders: dict[str, Any] = {"O": 1, "1": 1, "I": np.inf, "2": 2}

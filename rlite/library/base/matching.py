@@ -138,7 +138,7 @@ def duplicated_slices(x: AnyVector, margin: int, fromlast: bool) -> Value:
     """Which rows, or other slices, repeat an earlier one."""
     mask = _repeated_slices(x, margin, fromlast)
     labels = dimnames_of(x)[margin - 1] if margin else None
-    return mask if labels is None else make_array(mask, [labels])
+    return make_array(mask, [labels]) if margin else mask
 
 
 @builtin(_ARRAY_FORMALS, method=("anyDuplicated", "matrix", "array"))

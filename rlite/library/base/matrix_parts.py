@@ -11,7 +11,6 @@ from rlite.library.base.matrices import extents_of, shaped, t
 from rlite.values import (
     MISSING,
     Array,
-    List,
     RError,
     Value,
     Vector,
@@ -25,7 +24,6 @@ from rlite.values import (
     length,
     make_array,
     make_matrix,
-    names_vector,
     recycle,
     strings,
     type_of,
@@ -70,8 +68,7 @@ def diag(x: Value, nrow: int | None, ncol: int | None, names: bool, context: Con
     values = box(x) if type_of(x) in ("logical", "integer", "complex", "raw") else coerce(x, "double")
     cells = np.zeros(rows * columns, values.data.dtype)
     cells[np.arange(size) * (rows + 1)] = recycle(values.data, size)
-    labels = names_vector(x) if names and rows == columns == length(x) else None
-    return shaped(Vector(values.kind, cells), [rows, columns], List([labels, labels]))
+    return shaped(Vector(values.kind, cells), [rows, columns])
 
 
 @builtin("x, value", name="diag<-")

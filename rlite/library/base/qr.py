@@ -30,11 +30,14 @@ from rlite.values import (
     doubles,
     inherits,
     is_frame,
+    make_array,
     make_list,
     make_matrix,
+    names_vector,
     recycle,
     strings,
     unsupported,
+    warn,
     with_attrs,
 )
 
@@ -113,6 +116,10 @@ _declare_projection("qr.resid", "residuals", "The residuals of y from least squa
 _declare_projection("qr.fitted", "fitted", "The fitted values of y from least squares.")
 
 
+def _axis_names(decomposition: List) -> Vector | None:
+    return names_vector(attr(decomposition.get("qr"), "dimnames"))
+
+
 def _column_names(decomposition: List, order: Array) -> Vector | None:
     names = dimnames_of(decomposition.get("qr"))[1]
     return None if names is None else strings(names).take(order)
@@ -165,7 +172,7 @@ def triangular_factor(qr: Value, complete: bool) -> Value:
     """The upper triangular matrix R."""
     compact = _parts(qr).qr
     count, (rows, columns) = len(compact) if complete else min(compact.shape), dimnames_of(qr.get("qr"))
-    return make_matrix(np.triu(compact[:count]), rows and rows[:count], columns)
+    return make_array(np.triu(compact[:count]), [rows and rows[:count], columns], _axis_names(qr))
 
 
 @builtin("qr, complete = FALSE, ncol", name="qr.X")
@@ -180,7 +187,7 @@ def original_matrix(qr: Value, complete: bool, ncol: int | None) -> Value:
         np.hstack([np.triu(parts.qr)[:, order], np.eye(rows, max(count, columns))[:, columns:]])[:, :count]
     )
     names = _column_names(qr, np.append(order, [-1] * max(count - columns, 0)).astype(int)[:count])
-    return make_matrix(cells, dimnames_of(qr.get("qr"))[0], names)
+    return make_array(cells, [dimnames_of(qr.get("qr"))[0], names], _axis_names(qr))
 
 
 def _triangle_kappa(triangle: Array, exact: bool) -> Value:
@@ -207,11 +214,13 @@ def kappa(z: Value, exact: bool, norm: str | None, method: Choice) -> Value:
         raise RError("infinite or missing values in 'x'")
     if exact and norm not in (None, "2"):
         return as_float(rcall("norm", z, norm)) * as_float(rcall("norm", rcall("solve", z), norm))
-    if exact or norm == "2":
+    if exact:
         return _triangle_kappa(cells, True)
     if method == "direct":
         return np.divide(1, as_float(rcall("rcond", z, norm or "O")))
     decomposition = qr(make_matrix(cells if len(cells) >= cells.shape[1] else cells.T), 1e-7, False)
     if norm == "I":
-        return np.divide(1, as_float(rcall("rcond", triangular_factor(decomposition, False), norm, True)))
+        raise unsupported('kappa(norm = "I") without exact = TRUE or method = "direct"')
+    if norm == "2":
+        warn("using 1-norm approximation for approximate 2-norm")
     return kappa_of_decomposition(decomposition, False)

@@ -181,7 +181,7 @@ generic("mean", "x, ...", "The arithmetic mean.")
 @builtin("x, trim = 0, na.rm = FALSE, ...", method=("mean", "default"))
 def mean(x: Value, trim: Value, na_rm: Value) -> Value:
     """The arithmetic mean, after dropping the fraction `trim` from each end."""
-    from rlite.numerics import accumulate
+    from rlite.numerics import accumulate  # it loads numpy, which `max` and `sum` of scalars do without
 
     if not is_numeric(x) and type_of(x) not in ("logical", "complex"):
         warn("argument is not numeric or logical: returning NA")

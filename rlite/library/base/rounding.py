@@ -17,8 +17,6 @@ from rlite.values import (
     Vector,
     as_doubles,
     as_float,
-    box,
-    is_numeric,
     logicals,
     type_of,
 )
@@ -53,8 +51,6 @@ def round_(x: Value, digits: Value) -> Value:
     """Rounds to a number of decimal places; a half goes to the even digit."""
     if (rounded := _scalar_round(x, digits)) is not NotImplemented:
         return rounded
-    if type_of(x) == "integer" and (as_doubles(numeric_argument(digits)) >= 0).all() and len(box(digits)) == 1:
-        return numeric_argument(x)
     return _rounded(x, digits, round_long_double if older_r("long double rounding") else round_decimals)
 
 
@@ -71,9 +67,7 @@ def signif(x: Value, digits: Value) -> Value:
 @builtin('x, digits = getOption("digits"), mFUN = function(x, ina) max(abs(x[!ina])), min.d = 0L')
 def zapsmall(x: Value, digits: float, mfun: Function, min_d: float) -> Value:
     """Rounds so that values near zero, relative to the largest, become zero."""
-    if not is_numeric(x) and type_of(x) != "complex":
-        raise RError("invalid 'x'") if type_of(x) != "logical" else RError("invalid 'digits'")
-    missing = box(x).is_na()
+    missing = numeric_argument(x).is_na()
     if missing.all():
         return x
     largest = as_float(call_function(mfun, [x, logicals(missing)], name="mFUN"))
@@ -100,5 +94,5 @@ def pretty(
             raise RError(f"invalid '{name}' argument")
     tuning = {"shrink": shrink_sml, "high_bias": high_u_bias, "five_bias": u5_bias, "eps_correct": eps_correct}
     values = round_numbers(float(data.min()), float(data.max()), n, min_n, f_min=f_min, **tuning)
-    is_whole = (values % 1 == 0).all() and np.abs(values).max() <= MAX_INTEGER
+    is_whole = values.all() and (values % 1 == 0).all() and np.abs(values).max() <= MAX_INTEGER
     return values.astype("int32") if is_whole else values

@@ -33,9 +33,9 @@ from rlite.values import (
     as_float,
     box,
     class_of,
+    inherits,
     integers,
     is_factor,
-    is_frame,
     is_object,
     length,
     names_vector,
@@ -100,7 +100,7 @@ def _stepped(start: float, stop: float, step: float) -> Value:
     if distance == 0 and (stop == 0 or step == 0):
         return stop if stop == 0 else start
     if step == 0 or step != step:
-        raise RError("invalid '(to - from)/by' in seq(.)")
+        raise RError("invalid '(to - from)/by'")
     steps = distance / step
     if steps < 0:
         raise RError("wrong sign in 'by' argument")
@@ -119,15 +119,16 @@ def _whole(number: float) -> float:
     return int(number) if float(number).is_integer() and abs(number) <= MAX_INTEGER else number
 
 
-def _of_length(start: float | None, stop: float | None, step: float | None, count: int) -> Value:
+def _of_length(start: float | None, stop: float | None, step: float | None, count: int, is_integer: bool) -> Value:
+    """`is_integer` says whether a step that is worked out may be an integer."""
     if start is not None and stop is not None:
         if step is not None:
             raise RError("too many arguments")
         step = (stop - start) / max(count - 1, 1)
-        values = _progression(start, _whole(step) if type(stop) is int else step, count)
+        values = _progression(start, _whole(step) if is_integer and type(stop) is int else step, count)
         values[-1] = stop if count > 1 else start
         return values
-    step = 1 if step is None else step
+    step = (1 if is_integer else 1.0) if step is None else step
     if stop is not None:
         return _progression(stop, -step, count)[::-1].copy()
     return _progression(1.0 if start is None else start, step, count)
@@ -161,7 +162,7 @@ def _sequence(
         return one_to(count)
     if prefer_integers:
         start, stop, step = (None if number is None else _whole(number) for number in (start, stop, step))
-    return _of_length(start, stop, step, count)
+    return _of_length(start, stop, step, count, prefer_integers or type_of(length_out) == "integer")
 
 
 @builtin(
@@ -249,7 +250,7 @@ def rep(x: Value, times: Value, length_out: Value, each: Value) -> Value:
     pattern = (times, 1 if copies is None else copies, size)
     names = names_vector(x)
     attrs = {} if names is None else {"names": _repeated(names, *pattern)}
-    if is_object(x) and not is_frame(x) and "dim" not in x.attrs and "tsp" not in x.attrs:
+    if inherits(x, "factor", "Date", "POSIXct", "difftime"):
         attrs |= only_attrs(x, "levels", "class", "tzone", "units")
     return _repeated(x, *pattern).replace_attrs(attrs)
 

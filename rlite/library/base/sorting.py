@@ -84,7 +84,7 @@ def _ordering(keys: Sequence[Vector], na_last: Value, decreasing: Value, method:
 def order(dots: Dots, na_last: Value, decreasing: Value, method: Choice) -> Value:
     """The positions that put the values in order; further vectors break ties."""
     if all(value is None for value in dots):
-        return integers([])
+        return integers([]) if dots else None
     keys = [sort_key(value, number) for number, value in enumerate(dots, 1)]
     return np.add(_ordering(keys, na_last, decreasing, method), 1, dtype="int32")
 
