@@ -1,0 +1,113 @@
+"""The open graphics devices of a session, and what each does with its pages."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from rlite.evaluator import Event, current, session_state
+from rlite.render import Drawable, Page, save_pages
+from rlite.render.page import TRANSPARENT
+from rlite.values import RError
+
+NULL_DEVICE = 1
+_PAGE_NUMBER = re.compile(r"%%|%\d*d")
+
+
+@dataclass(eq=False)
+class Device:
+    """With a `path` it writes its pages when closed. If `on_screen`, it hands them to the front end."""
+
+    name: str = "pdf"
+    width: float = 7
+    height: float = 7
+    pointsize: float = 12
+    background: str = TRANSPARENT
+    dpi: float = 72
+    on_screen: bool = False
+    #: The folder, and the file name as given, which may hold a format for the page number.
+    path: tuple[str, str] | None = None
+    format: str = "pdf"
+    one_file: bool = False
+    pages: list[Drawable] = field(default_factory=list)
+    #: The state of base graphics, which that package makes when it first draws here.
+    canvas: Any = None
+
+    def begin(self, page: Drawable) -> None:
+        if self.path is None:
+            self.pages.clear()
+        self.pages.append(page)
+        self.changed()
+
+    def changed(self) -> None:
+        if self.on_screen:
+            current().emit(Event("plot", detail=self.pages[-1]))
+
+    def file_for(self, number: int) -> str:
+        assert self.path is not None
+        folder, name = self.path
+        return os.path.join(folder, _PAGE_NUMBER.sub(lambda form: "%" if form[0] == "%%" else form[0] % number, name))
+
+    def close(self) -> None:
+        from rlite.library.base.safe_write import replacing
+
+        if self.path is None:
+            return
+        files = {self.file_for(number): [page] for number, page in enumerate(self.pages, 1)}
+        if self.one_file:
+            files = {self.file_for(1): self.pages or [Page(self.width, self.height)]}
+        for path, pages in files.items():
+            try:
+                with replacing(path) as stream:
+                    save_pages(pages, stream, self.format, self.dpi)
+            except OSError as error:
+                raise RError(f"could not open file '{path}'") from error
+
+
+class Devices:
+    def __init__(self) -> None:
+        self.open: dict[int, Device] = {}
+        self.number = NULL_DEVICE
+
+    def add(self, device: Device) -> Device:
+        if len(self.open) >= 62:
+            raise RError("too many open devices")
+        self.number = min(set(range(2, 64)) - set(self.open))
+        self.open[self.number] = device
+        return device
+
+    def neighbour(self, number: int, step: int = 1) -> int:
+        """The next open device, or with a negative `step` the previous, going round."""
+        numbers = sorted(self.open)[::step]
+        beyond = [each for each in numbers if (each - number) * step > 0]
+        return (beyond or numbers or [NULL_DEVICE])[0]
+
+    def remove(self, number: int) -> None:
+        device = self.open.pop(number, None)
+        if number == self.number:
+            self.number = self.neighbour(number)
+        if device is not None:
+            device.close()
+
+    def close(self) -> None:
+        if self.open:
+            try:
+                self.remove(max(self.open))
+            finally:
+                self.close()
+
+
+def active_device() -> Device:
+    """The current device; the default one is opened if there is none."""
+    devices = session_state(Devices)
+    return devices.open.get(devices.number) or devices.add(Device(on_screen=True))
+
+
+def show_page(page: Drawable) -> None:
+    """Put a whole page of another graphics system on the current device. `active_device()` has its size."""
+    device = active_device()
+    if device.canvas is not None:
+        device.canvas.abandon_page()
+    device.begin(page)

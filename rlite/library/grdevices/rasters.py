@@ -1,0 +1,28 @@
+"""Pictures as matrices of colours."""
+
+from __future__ import annotations
+
+from rlite.evaluator import builtin
+from rlite.library.grdevices.colours import hex_codes
+from rlite.values import RError, Value, Vector, as_doubles, dim_of, inherits, integers, strings
+from rlite.values.arrays import np
+
+
+@builtin("x, max = 1, ...", name="as.raster", generic=True)
+def as_raster(x: Vector, max: float) -> Value:
+    """A picture from a matrix of colours or greys, or an array of red, green and blue. It is stored by rows."""
+    if inherits(x, "raster"):
+        return x
+    rows, columns, planes = (*(dim_of(x) or (len(x),)), 1, 1)[:3]
+    if planes not in (1, 3, 4) or len(x) != rows * columns * planes:
+        raise RError("a raster array must have exactly 3 or 4 planes")
+    if x.kind == "character":
+        codes = x.data[: rows * columns]
+    else:
+        levels = as_doubles(x).reshape((-1, planes), order="F") / max
+        if (levels < 0).any() or (levels > 1).any():
+            raise RError("color intensity not in [0,1]")
+        known = np.nan_to_num(levels if planes > 1 else levels.repeat(3, axis=1))
+        codes = np.where(np.isnan(levels).any(axis=1), None, np.array(hex_codes(known), object))
+    by_row = codes.reshape((rows, columns), order="F").ravel()
+    return Vector("character", by_row, {"dim": integers([rows, columns]), "class": strings(["raster"])})
