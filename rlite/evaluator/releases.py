@@ -13,10 +13,12 @@ ENDED_IN = {
     "strings as factors": "4.0",
     "long double rounding": "4.0",
     "matrix is not array": "4.0",
+    "exact tests are not so named": "4.0",
     "if takes the first element": "4.2",
     "t.test does not name groups": "4.2",
     "summary.glm shows residuals": "4.3",
     "anova.glm has no default test": "4.4",
+    "formula tests may be paired": "4.4",
 }
 
 

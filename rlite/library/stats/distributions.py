@@ -122,7 +122,11 @@ def _normal_density(x: Value = None, mean: Value = 0.0, sd: Value = 1.0, log: Va
     if type(x) is type(mean) is type(sd) is float and type(log) is bool and not rest and 0 < sd < math.inf:
         z = (x - mean) / sd
         if z == z:
-            return -(0.9189385332046728 + 0.5 * z * z + math.log(sd)) if log else 0.3989422804014327 * math.exp(-0.5 * z * z) / sd
+            return (
+                -(0.9189385332046728 + 0.5 * z * z + math.log(sd))
+                if log
+                else 0.3989422804014327 * math.exp(-0.5 * z * z) / sd
+            )
     return NotImplemented
 
 

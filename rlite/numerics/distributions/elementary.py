@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlite.numerics.distributions.laws import LN_2PI, LOG_TINY, Law, Numbers, PositiveLaw, log1mexp, patched
+from rlite.numerics.distributions.laws import LN_2PI, Law, Numbers, PositiveLaw, log1mexp, patched
 from rlite.numerics.normal_quantile import normal_quantiles
 
 
@@ -15,7 +15,9 @@ class Normal(Law):
     def log_pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         mean, sd = parameters
         z = (x - mean) / sd
-        return patched(-(LN_2PI / 2 + 0.5 * z * z + np.log(sd)), sd == 0, lambda z: np.where(z == z, -np.inf, np.inf), z)
+        return patched(
+            -(LN_2PI / 2 + 0.5 * z * z + np.log(sd)), sd == 0, lambda z: np.where(z == z, -np.inf, np.inf), z
+        )
 
     def pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         mean, sd = parameters

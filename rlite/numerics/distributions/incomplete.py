@@ -68,4 +68,6 @@ def log_gamma_tail(x: Numbers, shape: Numbers, lower: bool) -> Numbers:
 def log_beta_tail(x: Numbers, y: Numbers, a: Numbers, b: Numbers, lower: bool) -> Numbers:
     near = beta_tail(x, y, a, b, lower)
     result = np.where(near > 0.5, np.log1p(-beta_tail(x, y, a, b, not lower)), np.log(near))
-    return patched(result, (near < _TINY) & (x > 0) & (y > 0), _far_beta_below, *((x, y, a, b) if lower else (y, x, b, a)))
+    return patched(
+        result, (near < _TINY) & (x > 0) & (y > 0), _far_beta_below, *((x, y, a, b) if lower else (y, x, b, a))
+    )

@@ -68,7 +68,10 @@ class Law:
 
         if self.discrete:
             return by_search(log_p, *parameters)
-        near, far = self.inverse(np.exp(log_p), lower, *parameters), self.inverse(-np.expm1(log_p), not lower, *parameters)
+        near, far = (
+            self.inverse(np.exp(log_p), lower, *parameters),
+            self.inverse(-np.expm1(log_p), not lower, *parameters),
+        )
         return patched(np.where(log_p < -LN2, near, far), log_p < LOG_TINY, by_search, log_p, *parameters)
 
     def _search(self, tail: Callable[[Numbers], Numbers], p: Numbers, lower: bool, parameters: Any) -> Numbers:
@@ -79,7 +82,9 @@ class Law:
             p, low = p + np.abs(p) * (-8 if lower else 8) * 2.0**-52, low - 1.0
         low, high = np.maximum(low, -1e300), np.minimum(high, 1e300)
         while True:
-            middle = np.where(high - low > 2 + np.minimum(abs(low), abs(high)), _wide_middle(low, high), (low + high) / 2)
+            middle = np.where(
+                high - low > 2 + np.minimum(abs(low), abs(high)), _wide_middle(low, high), (low + high) / 2
+            )
             middle = np.floor(middle) if self.discrete else middle
             open_ = (low < middle) & (middle < high)
             if not open_.any():

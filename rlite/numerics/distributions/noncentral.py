@@ -81,7 +81,9 @@ class NoncentralFisher(PositiveLaw):
     def tail(self, x: Numbers, lower: bool, df1: Numbers, df2: Numbers, ncp: Numbers) -> Numbers:
         odds, finite = df1 / np.minimum(df2, 3e8) * x, np.minimum(df2, 3e8)
         result = NoncentralBeta().tail(1 / (1 + 1 / odds), lower, df1 / 2, finite / 2, ncp)
-        return patched(result, df2 > 3e8, lambda x, *rest: NoncentralChiSquared().tail(x, lower, *rest), x * df1, df1, ncp)
+        return patched(
+            result, df2 > 3e8, lambda x, *rest: NoncentralChiSquared().tail(x, lower, *rest), x * df1, df1, ncp
+        )
 
 
 def _student_tail(t: float, df: float, ncp: float, lower: bool) -> float:
@@ -112,4 +114,9 @@ class NoncentralStudent(Law):
         return one_by_one(partial(_student_tail, lower=lower), x, *parameters)
 
 
-LAWS = {"nchisq": NoncentralChiSquared(), "nbeta": NoncentralBeta(), "nf": NoncentralFisher(), "nt": NoncentralStudent()}
+LAWS = {
+    "nchisq": NoncentralChiSquared(),
+    "nbeta": NoncentralBeta(),
+    "nf": NoncentralFisher(),
+    "nt": NoncentralStudent(),
+}

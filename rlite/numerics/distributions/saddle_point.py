@@ -60,7 +60,9 @@ def log_poisson(x: Numbers, mean: Numbers) -> Numbers:
 
 def log_binomial(x: Numbers, n: Numbers, p: Numbers, q: Numbers) -> Numbers:
     """`q` is `1 - p`, which the caller may know better."""
-    exponent = stirling_error(n) - stirling_error(x) - stirling_error(n - x) - deviance(x, n * p) - deviance(n - x, n * q)
+    exponent = (
+        stirling_error(n) - stirling_error(x) - stirling_error(n - x) - deviance(x, n * p) - deviance(n - x, n * q)
+    )
     inner = exponent - 0.5 * (LN_2PI + np.log(x) + np.log1p(-x / n))
     chance, other = np.where(x == 0, q, p), np.where(x == 0, p, q)
     at_end = np.where(n == 0, 0, n * np.where(chance < other, np.log(chance), np.log1p(-other)))
