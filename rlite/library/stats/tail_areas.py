@@ -1,0 +1,40 @@
+"""The tail areas and quantiles that tables of inference need, on arrays. NA stays NA."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rlite.values import NA_REAL, Array
+from rlite.values.arrays import np
+
+
+def _keeping_nan(statistic: Any, area: Any) -> Array:
+    return np.where(np.isnan(statistic), statistic, area)
+
+
+def two_sided(statistic: Array, df: float = float("inf")) -> Array:
+    """For t statistics, which are normal if `df` is infinite."""
+    from scipy.special import ndtr, stdtr
+
+    return _keeping_nan(statistic, 2 * (ndtr(-np.abs(statistic)) if df == np.inf else stdtr(df, -np.abs(statistic))))
+
+
+def chi_squared_tail(statistic: Any, df: Any) -> Array:
+    """NA where there are no degrees of freedom."""
+    from scipy.special import chdtrc
+
+    return np.where(df > 0, _keeping_nan(statistic, chdtrc(df, np.maximum(statistic, 0))), NA_REAL)
+
+
+def f_tail(statistic: Any, df: Any, df_error: Any) -> Array:
+    from scipy.special import fdtrc
+
+    if np.isinf(df_error).all():
+        return chi_squared_tail(statistic * df, df)
+    return _keeping_nan(statistic, fdtrc(df, df_error, np.maximum(statistic, 0)))
+
+
+def t_quantile(probability: Any, df: float = float("inf")) -> Any:
+    from scipy.special import ndtri, stdtrit
+
+    return ndtri(probability) if df == np.inf else stdtrit(df, probability)
