@@ -112,6 +112,9 @@ class Operator(Special):
         found = [find_method(self.name, class_of(value), env, "Ops") for value in values if is_object(value)]
         methods = [method for method in found if method is not None]
         if len(methods) == 2 and _implementation(methods[0]) is not _implementation(methods[1]):
+            for method in methods:
+                if method.name in ("Ops.Period", "Ops.Duration", "Ops.Interval"):  # S4 classes in R, which come first
+                    return method
             others = [method for method in methods if method.name != "Ops.difftime"]  # it yields to dates
             if len(others) == 1 and others[0].name.endswith((".Date", ".POSIXt")):
                 return others[0]
