@@ -24,6 +24,7 @@ from rlite.values import (
     names_vector,
     recycle,
     strings,
+    to_value,
     with_attrs,
 )
 from rlite.values.arrays import np
@@ -168,11 +169,11 @@ def clock_of(x: Value, zone: str | None = None) -> Clock:
 
 
 def make_date(days: Any, names: Vector | None = None) -> Vector:
-    return with_attrs(days, {"names": names, "class": "Date"})
+    return with_attrs(to_value(days), {"names": names, "class": "Date"})
 
 
 def make_time(instants: Any, zone: Value, names: Vector | None = None) -> Vector:
-    return with_attrs(instants, {"names": names, "class": ["POSIXct", "POSIXt"], "tzone": zone})
+    return with_attrs(to_value(instants), {"names": names, "class": ["POSIXct", "POSIXt"], "tzone": zone})
 
 
 def make_fields(clock: Clock, names: Vector | None = None) -> List:

@@ -30,6 +30,7 @@ from rlite.values import (
     as_doubles,
     as_int,
     as_vector,
+    doubles,
     inherits,
     is_factor,
     is_numeric,
@@ -160,6 +161,8 @@ def as_time(x: Value, tz: str | None, dots: Dots, context: Context) -> Value:
     """Times as seconds since 1970, to be shown in the zone `tz`."""
     if inherits(x, "POSIXct"):
         return x if tz is None else with_attrs(x, {"tzone": tz})
+    if inherits(x, "Date"):
+        return make_time(as_doubles(x) * DAY, "UTC" if tz is None else tz, names_vector(x))
     clock = _as_clock(x, (tz or None) if inherits(x, "POSIXlt") else tz, dots, context)
     return make_time(clock.instants, clock.zone, time_names(x) if len(clock.wall) == length(time_names(x)) else None)
 
@@ -318,6 +321,6 @@ def julian(x: Value, origin: Value) -> Value:
     """The days since `origin`, or since 1970."""
     if inherits(x, "Date"):
         origin = make_date(0.0) if origin is None else origin
-        return with_attrs(as_doubles(x) - as_doubles(origin), {"origin": origin})
+        return with_attrs(doubles(as_doubles(x) - as_doubles(origin)), {"origin": origin})
     origin = make_time(0.0, "GMT") if origin is None else origin
     return with_attrs(rcall("difftime", x, origin, units="days"), {"origin": origin})

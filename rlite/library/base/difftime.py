@@ -159,8 +159,8 @@ def difftime_operator(e1: Value, e2: Optional, context: Context) -> Value:
 
 @builtin("x, ...", method=("Math", "difftime"))
 def difftime_math(x: Value, dots: Dots, context: Context) -> Value:
-    """Rounds time differences, or takes their sizes or running totals."""
+    """Rounds time differences, or takes their sizes."""
     name = context.generic
-    if name not in ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif", "cumsum", "cummax", "cummin"):
+    if name not in ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif"):
         raise RError(f"'{name}' not defined for \"difftime\" objects")
     return make_difftime(rcall(name, plain(x), *dots), units_of(x))

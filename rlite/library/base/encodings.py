@@ -115,7 +115,7 @@ def _recode(text: str, source: str, target: str, mode: str, sub: str | None) -> 
             if sub is None:
                 return None
             spelled = {"byte": "".join(f"<{byte:02x}>" for byte in _bytes(letter)), "Unicode": f"<U+{ord(letter):04X}>"}
-            pieces.append(spelled.get(sub, sub * len(_bytes(letter))))
+            pieces.append(spelled.get(sub, sub * (len(_bytes(letter)) if source == "utf-8" else 1)))
     return "".join(pieces)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import ceil
 
 from rlite.evaluator import builtin
-from rlite.library.base.texts import map_known, texts_of
+from rlite.library.base.texts import texts_of
 from rlite.values import RError, Value, Vector, as_doubles, integers, logicals, names_of, strings, unsupported
 
 _EDITS = ("insertions", "deletions", "substitutions")
@@ -41,7 +41,7 @@ def agrepl(pattern: str, x: Value, max_distance: Value, costs: Value, ignore_cas
     limit, weights, fold = as_doubles(max_distance)[0], edit_costs(costs), str.lower if ignore_case else str
     limit = ceil(limit * len(pattern) * max(weights)) if limit < 1 else limit
     return logicals(
-        map_known(lambda text: edit_distance(fold(pattern), fold(text), weights, True) <= limit, texts_of(x))
+        [text is not None and edit_distance(fold(pattern), fold(text), weights, True) <= limit for text in texts_of(x)]
     )
 
 

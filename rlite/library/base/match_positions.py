@@ -57,12 +57,13 @@ def _group_names(pattern: Pattern) -> list[str]:
     return [names.get(number, "") for number in range(1, pattern.groups + 1)]
 
 
-def _captures(pattern: Pattern, matches: Sequence[Match | None]) -> dict[str, Any]:
+def _captures(pattern: Pattern, matches: Sequence[Match | None], missing: Sequence[bool] = ()) -> dict[str, Any]:
     if not pattern.groups:
         return {}
     names = _group_names(pattern)
     spans = np.array([[_span(match, group + 1) for group in range(len(names))] for match in matches], int)
     spans = spans.reshape(len(matches), len(names), 2)
+    spans[np.flatnonzero(missing)] = NA_INTEGER
     return {
         "capture.start": make_matrix(spans[:, :, 0], None, names),
         "capture.length": make_matrix(spans[:, :, 1], None, names),
@@ -78,7 +79,10 @@ def regexpr(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: b
         return _positions([(None, None)] * len(texts), {})
     matches = [None if each is None else compiled.search(each) for each in texts]
     spans = [(None, None) if each is None else _span(match) for each, match in zip(texts, matches)]
-    return _positions(spans, _index_attrs(pattern, texts) | (_captures(compiled, matches) if perl else {}))
+    return _positions(
+        spans,
+        _index_attrs(pattern, texts) | (_captures(compiled, matches, [each is None for each in texts]) if perl else {}),
+    )
 
 
 @builtin(f"pattern, text, {SWITCHES}", ignore="useBytes")

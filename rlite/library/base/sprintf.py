@@ -236,9 +236,10 @@ def format_c(
     if not re.fullmatch(r"[-+ #0']*", flag):
         raise RError("'flag' should contain only characters [0+- #'I]")
     kind, precision = mode or type_of(x), 4 if digits is None else digits if digits >= 0 else None
-    if width == 0:
-        width = precision
-    width = width or 0
+    if width is None:
+        width = 0 if digits is None else max(digits + 1, 0)
+    elif width == 0:
+        width = precision or 0
     letter = format_ or {"integer": "d", "logical": "d", "character": "s"}.get(kind, "g")
     field = Field(flag.replace("'", "") + "-" * (width < 0), abs(width), precision, letter)
     attrs = attrs_except(x, "class")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from rlite.evaluator import Context, Dots, LazyDots, Optional, builtin, call_function, force, library_function, rcall
 from rlite.library.base.clock import clock_of, make_fields, make_time, time_names, zone_of
 from rlite.library.base.difftime import COMPARISONS, difftime, in_units, make_difftime, plain, units_of
+from rlite.library.base.zones import system_zone
 from rlite.values import (
     MISSING,
     List,
@@ -14,12 +15,14 @@ from rlite.values import (
     Value,
     as_doubles,
     as_list,
+    bare,
     box,
     class_of,
     inherits,
     is_factor,
     is_object,
     only_attrs,
+    to_value,
     type_of,
     with_attr,
     with_attrs,
@@ -37,6 +40,7 @@ def compact(x: Value) -> Value:
 
 def like(model: Value, numbers: Value) -> Value:
     """`numbers` as the same kind of date, time or difference as `model`."""
+    numbers = to_value(numbers)
     if inherits(model, "POSIXlt"):
         return make_fields(clock_of(like(compact(model), numbers)), time_names(box(numbers)))
     return with_attrs(numbers, only_attrs(model, "class", "tzone", "units"))
@@ -58,7 +62,7 @@ def _family(x: Value) -> str:
 def _shift(op: str, time: Value, amount: Value) -> Value:
     time = compact(time)
     if inherits(amount, "difftime"):
-        amount = rcall("round", in_units(amount, "days")) if inherits(time, "Date") else in_units(amount, "secs")
+        amount = bare(rcall("round", in_units(amount, "days")) if inherits(time, "Date") else in_units(amount, "secs"))
     return like(time, rcall(op, plain(time), amount))
 
 
@@ -181,6 +185,19 @@ def times_as_list(x: Value) -> List:
 def time_is_numeric(x: Value) -> bool:
     """FALSE: not all arithmetic has a meaning for dates and times."""
     return False
+
+
+@builtin("target, current, ..., tolerance = 1e-3, scale = 1, check.tzone = TRUE", method=("all.equal", "POSIXt"))
+def nearly_same_time(target: Value, current: Value, tolerance: float, scale: float, check_tzone: bool) -> Value:
+    """Whether times agree to within `tolerance` seconds."""
+    if not inherits(current, "POSIXt"):
+        return "'current' is not a POSIXt"
+    verdict = rcall("all.equal", plain(compact(target)), plain(compact(current)), tolerance=tolerance, scale=scale)
+    zones = zone_of(target), zone_of(current)
+    if not check_tzone or len({(zone or system_zone()).replace("GMT", "UTC") for zone in zones}) == 1:
+        return verdict
+    complaint = f"'tzone' attributes are inconsistent ('{zones[0]}' and '{zones[1]}')"
+    return rcall("c", complaint, None if verdict is True else verdict)
 
 
 @builtin("x", method=("xtfrm", *_VECTORS, "POSIXlt"))

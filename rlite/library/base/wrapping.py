@@ -71,18 +71,15 @@ def format_descriptions(x: Value, y: Optional, style: Choice, width: float, inde
         indent = max(width / 3, 3) if style == "table" else max(width / 9, 3)
     if indent > 0.5 * width:
         raise RError("incorrect values of 'indent' and 'width'")
-    lines, margin = [], int(indent)
+    entries, margin = [], int(indent)
     for term, description in zip(terms, descriptions):
         if style == "list":
-            lines += wrap_text(f"{term}: {description}", width, 0, margin)
-            continue
-        if widest([term]) > indent - 3:
-            lines.append(term)
-            term = ""
-        for line in wrap_text(description, width - indent):
-            lines.append(pad(term, margin, "left") + line)
-            term = ""
-    return strings(lines)
+            entries.append("\n".join(wrap_text(f"{term}: {description}", width, 0, margin)))
+        else:
+            new_line = "\n" + " " * margin
+            head = term + new_line if widest([term]) > indent - 3 else pad(term, margin, "left")
+            entries.append(head + new_line.join(wrap_text(description, width - indent)))
+    return strings(entries)
 
 
 def _shorten(name: str, size: int, use_classes: bool) -> str:

@@ -24,7 +24,7 @@ def _title(text: str) -> str:
             return word
         if before and _SMALL_WORDS.fullmatch(word.lower()) and not re.search(r'(?:[:-] |")$', before):
             return word.lower()
-        return word[0].upper() + word[1:] if len(word) > 1 or _SMALL_WORDS.fullmatch(word) else word
+        return word[0].upper() + word[1:] if len(word) > 1 else word
 
     return re.sub(r'[^-\s/()"]+', recase, text)
 
