@@ -6,12 +6,27 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rlite.evaluator import Context, Strings, builtin, current, evaluate, force, option, print_value, rcall, write
+from rlite.evaluator import Context, Strings, builtin, current, evaluate, force, option, print_value, write
 from rlite.library.base.io.access import file_name, read_text, send
 from rlite.library.base.io.downloads import is_url
 from rlite.library.base.io.storage import local_path
+from rlite.library.base.language import deparse_control
 from rlite.syntax import ParseError, Statement, deparse_lines, quote_name, statements
-from rlite.values import Env, List, RError, Value, as_bool, as_list, as_str, as_strings, make_list, strings
+from rlite.values import (
+    Call,
+    Env,
+    List,
+    RError,
+    Symbol,
+    Value,
+    as_bool,
+    as_list,
+    as_str,
+    inherits,
+    make_call,
+    make_list,
+    strings,
+)
 
 
 def _parsed(file: Value, call: str, encoding: str = "") -> tuple[str, list[Statement]]:
@@ -129,8 +144,13 @@ def sys_source(file: Value, envir: Env, chdir: bool) -> None:
 
 
 def _as_code(value: Value, control: Value) -> str:
-    lines = rcall("deparse", value, control=control, backtick=True)
-    return "".join(line + "\n" for line in as_strings(lines))
+    options = deparse_control(control)
+    if not as_bool(option("keep.source", False)):
+        options -= {"useSource"}
+    is_code = type(value) in (Symbol, Call) and not inherits(value, "formula")
+    if is_code and options & {"all", "exact", "quoteExpressions"}:
+        value = make_call("quote", value)
+    return "".join(line + "\n" for line in deparse_lines(value, control=options))
 
 
 @builtin('x, file = "", control = c("keepNA", "keepInteger", "niceNames", "showAttributes")', visible=False)

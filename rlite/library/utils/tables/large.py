@@ -24,6 +24,9 @@ class _Encoded(io.RawIOBase):
     def __init__(self, text: str, position: int) -> None:
         self.text, self.position = text, position
 
+    def readable(self) -> bool:
+        return True
+
     def read(self, size: int = -1) -> bytes:
         start, self.position = self.position, self.position + (size if self.text.isascii() else size // 4)
         return self.text[start : self.position].encode()

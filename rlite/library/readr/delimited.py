@@ -1,0 +1,163 @@
+"""`read_csv` and its kin."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+
+from rlite.evaluator import Context, Promise, Strings, builtin, message
+from rlite.library.base.io.cells import Cells
+from rlite.library.base.io.fields import Dialect, Records
+from rlite.library.readr.parsers import Locale
+from rlite.library.readr.sources import row_limit, texts_of
+from rlite.library.readr.tables import Problem, Reading, Table, typed_tibble
+from rlite.library.rlang.errors import abort
+from rlite.library.rlang.quosures import capture_optional
+from rlite.library.tibble.construct import make_tibble
+from rlite.library.tidyselect.selection import select_columns
+from rlite.library.utils.tables.grid import LARGE_TEXT
+from rlite.values import List, RError, Value, attr, class_of, make_frame, row_count, strings, with_attrs
+
+_DELIMITERS = {"read_csv": ",", "read_csv2": ";", "read_tsv": "\t", "read_table": ""}
+#: Stands in for a delimiter or comment mark of several characters.
+_PRIVATE_USE = "\U000f0000\U000f0001"
+
+
+def _guess_delimiter(text: str, skip: int) -> str:
+    lines = [line for line in re.sub(r'"[^"]*"', "", text[:100_000]).split("\n")[skip : skip + 20] if line.strip()]
+    steady = [mark for mark in ",\t |:;" if len({line.count(mark) for line in lines}) == 1 and mark in lines[0]]
+    if not steady:
+        raise abort("Could not guess the delimiter.", "", "Use `vroom(delim =)` to specify one explicitly.")
+    return max(steady, key=lines[0].count)
+
+
+def _split(text: str, dialect: Dialect, skip: int, limit: int | None, reading: Reading) -> Table:
+    marks = {long: short for long, short in zip((dialect.sep, dialect.comment), _PRIVATE_USE) if len(long) > 1}
+    for long, short in marks.items():
+        text = text.replace(long, short)
+    delim = dialect.sep
+    records = Records(
+        text, 0, dialect._replace(sep=marks.get(delim, delim), comment=marks.get(dialect.comment, dialect.comment))
+    )
+    records.skip_lines(skip)
+    lines = (
+        row for row in records if len(row) > 1 or row[0].strip() or not dialect.skip_blank or not _is_blank(records)
+    )
+    header = next(lines, []) if reading.has_header else None
+    if header and reading.trim:
+        header = [name.strip(" \t") for name in header]
+    if header and limit is None and not marks and len(text) > LARGE_TEXT:
+        from rlite.library.utils.tables.large import read_regular
+
+        if columns := read_regular(records, len(header), False):
+            return Table(header, [column for column in columns if isinstance(column, Cells)], [], "", delim)
+    rows = list(islice(lines, limit))
+    width, problems = len(header or (rows or [[]])[0]), []
+    for number, row in enumerate(rows):
+        if len(row) != width:
+            if len(row) > 1 or row[0]:
+                problems.append(
+                    Problem(number + 1 + reading.has_header, len(row), f"{width} columns", f"{len(row)} columns")
+                )
+            rows[number] = (
+                [*row[: width - 1], (delim or " ").join(row[width - 1 :])]
+                if len(row) > width
+                else row + [None] * (width - len(row))
+            )  # type: ignore[list-item]
+    if records.unclosed:
+        problems.append(Problem(len(rows) + reading.has_header, width, "closing quote", "end of file"))
+    for long, short in marks.items():
+        rows = [[field and field.replace(short, long) for field in row] for row in rows]
+    return Table(
+        header, [Cells.of(column) for column in (zip(*rows) if rows else [()] * width)], problems, "", delim or None
+    )
+
+
+def _is_blank(records: Records) -> bool:
+    return not records.text[records.start : records.position].strip()
+
+
+def _stacked(tables: list[Table]) -> Table:
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    if any(table.header != first.header or len(table.columns) != len(first.columns) for table in tables):
+        raise abort("Files must have consistent column names.")
+    parts = zip(*[table.columns for table in tables])
+    columns = [Cells.of([cells.texts[code] for cells in part for code in cells.codes.tolist()]) for part in parts]
+    return first._replace(columns=columns, problems=[problem for table in tables for problem in table.problems])
+
+
+def finished(tables: list[Table], reading: Reading, id_: str | None, col_select: Promise | None) -> List:
+    """The tibble for the tables of one or more files."""
+    frame = typed_tibble(_stacked(tables), reading)
+    pairs, attrs = frame.items(), {name: attr(frame, name) for name in ("spec", "problems")}
+    if id_ is not None:
+        files = [table.file for table in tables for _ in range(len(table.columns[0].codes) if table.columns else 0)]
+        pairs = [(id_, strings(files)), *pairs]
+    selection = capture_optional(col_select)
+    if selection is not None:
+        picked = select_columns(make_tibble(pairs, row_count(frame)), selection)
+        return with_attrs(
+            make_tibble([(name, pairs[place][1]) for name, place in picked.items()], row_count(frame)), attrs
+        )
+    return with_attrs(make_frame(pairs, row_count(frame), class_of(frame)), attrs)
+
+
+_COLUMNS = "col_names = TRUE, col_types = NULL, col_select = NULL, id = NULL, locale = NULL"
+_MISSING = 'na = c("", "NA"), quoted_na = TRUE'
+_ROWS = (
+    'skip = 0, n_max = Inf, guess_max, name_repair = "unique", num_threads, progress, show_col_types = NULL,'
+    "skip_empty_rows = TRUE, lazy"
+)
+_QUOTE = "quote = '\"'"
+_IGNORED = "guess_max num_threads progress lazy"
+
+
+@builtin(
+    f'file, {_COLUMNS}, {_MISSING}, {_QUOTE}, comment = "", trim_ws = TRUE, {_ROWS}, delim',
+    name=("read_csv", "read_csv2", "read_tsv"),
+    ignore=_IGNORED,
+)
+@builtin(
+    f'file, {_COLUMNS}, na = "NA", quote = "", comment = "", trim_ws = TRUE, {_ROWS}, delim',
+    name="read_table",
+    ignore=_IGNORED,
+)
+@builtin(
+    f"file, delim = NULL, {_QUOTE}, escape_backslash = FALSE, escape_double = TRUE, {_COLUMNS}, {_MISSING},"
+    f'comment = "", trim_ws = FALSE, {_ROWS}',
+    ignore=_IGNORED + " escape_double",
+)
+def read_delim(
+    file: Value,
+    delim: str | None,
+    quote: str,
+    col_names: Value,
+    col_types: Value,
+    col_select: Promise | None,
+    id_: str | None,
+    locale: Value,
+    na: Strings,
+    comment: str,
+    trim_ws: bool,
+    skip: int,
+    n_max: float,
+    name_repair: Value,
+    show_col_types: bool | None,
+    skip_empty_rows: bool,
+    context: Context,
+) -> Value:
+    """Reads delimited text into a tibble."""
+    function, place = context.function.name, Locale.of(locale)
+    if function in _DELIMITERS and delim is not None:
+        raise RError(f"unused argument (delim = {context.label('delim')})")
+    if function == "read_csv2" and place.decimal_mark == ".":
+        message("ℹ Using \"','\" as decimal and \"'.'\" as grouping mark. Use `read_delim()` for more control.")
+        place = place._replace(decimal_mark=",", grouping_mark=".")
+    reading, tables = Reading(col_names, col_types, na, trim_ws, place, name_repair, show_col_types), []
+    for name, text in texts_of(file, place, is_table=True):
+        sep = _DELIMITERS[function] if function in _DELIMITERS else delim or _guess_delimiter(text, skip)
+        dialect = Dialect(sep, quote, comment, skip_blank=skip_empty_rows, inch_marks=True)
+        tables.append(_split(text, dialect, skip, row_limit(n_max), reading)._replace(file=name))
+    return finished(tables, reading, id_, col_select)

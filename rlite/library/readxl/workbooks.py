@@ -1,0 +1,124 @@
+"""Reading Excel workbooks, through python-calamine."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from rlite.evaluator import Strings, builtin
+from rlite.library.base.paths import resolve_path
+from rlite.library.readxl.cells import TYPES, cell_text, column_vector
+from rlite.library.readxl.ranges import Range, range_of
+from rlite.library.rlang.names import repair_names
+from rlite.library.tibble.construct import make_tibble
+from rlite.values import RError, Value, as_bool, as_int, as_str, as_strings, strings, type_of
+
+_SIGNATURES = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
+
+
+@contextmanager
+def _workbook(path: str) -> Iterator[Any]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if not os.path.isfile(resolve_path(path)):
+        raise RError(f"`path` does not exist: ‘{path}’", None)
+    with open(resolve_path(path), "rb") as file:
+        if file.read(4) not in _SIGNATURES:
+            raise RError("Can't establish that the input is either xls or xlsx.", None)
+        file.seek(0)
+        try:
+            yield CalamineWorkbook.from_filelike(file)
+        except BaseException as fault:
+            # A panic in the library's Rust code is no `Exception`, and has no class to import.
+            if isinstance(fault, CalamineError) or type(fault).__name__ == "PanicException":
+                raise RError(f"‘{path}’ is damaged or protected, and cannot be read: {fault}", None) from None
+            raise
+
+
+@builtin("path")
+def excel_sheets(path: str) -> Value:
+    """The names of a workbook's sheets."""
+    with _workbook(path) as workbook:
+        return strings(workbook.sheet_names)
+
+
+def _sheet_rows(path: str, sheet: Value) -> list[list[Any]]:
+    with _workbook(path) as workbook:
+        names = workbook.sheet_names
+        if type_of(sheet) == "character":
+            if as_str(sheet) not in names:
+                raise RError(f"Sheet '{as_str(sheet)}' not found", None)
+            sheet = names.index(as_str(sheet)) + 1
+        number = 1 if sheet is None else as_int(sheet, "sheet")
+        if not 0 < number <= len(names):
+            raise RError(f"Can't retrieve sheet in position {number}, only {len(names)} sheet(s) found.", None)
+        return workbook.get_sheet_by_index(number - 1).to_python(skip_empty_area=False)
+
+
+def _cut(rows: list[list[Any]], wanted: Range, skip: int) -> tuple[list[list[Any]], int, int]:
+    """The cells in the range, whose open edges shrink to the data, and the row and column that they begin at."""
+    first, edge = max((wanted.top or 1) - 1, skip), (wanted.left or 1) - 1
+    rows = [row[edge : wanted.right] for row in rows[first : wanted.bottom]]
+    used_rows = [place for place, row in enumerate(rows) if row.count("") < len(row)]
+    used_columns = [place for place, column in enumerate(zip(*rows)) if column.count("") < len(column)]
+    if not used_rows:
+        return [], 1, 1
+    top, left = 0 if wanted.top else used_rows[0], 0 if wanted.left else used_columns[0]
+    bottom = wanted.bottom - first if wanted.bottom else used_rows[-1] + 1
+    width = (wanted.right - edge if wanted.right else used_columns[-1] + 1) - left
+    rows = [*rows, *[[]] * (bottom - len(rows))][top:bottom]
+    return [(row[left:] + [""] * width)[:width] for row in rows], first + top + 1, edge + left + 1
+
+
+def _column_types(col_types: Strings | None, width: int) -> list[str]:
+    kinds = ["skip" if kind == "blank" else kind for kind in col_types or ["guess"]]
+    if unknown := [kind for kind in kinds if kind not in TYPES]:
+        raise RError(f"Illegal column type: '{unknown[0]}'", None)
+    if len(kinds) not in (1, width):
+        raise RError(f"Sheet 1 has {width} columns, but `col_types` has length {len(kinds)}.", None)
+    return kinds * width if len(kinds) == 1 else kinds
+
+
+@builtin(
+    'path, sheet = NULL, range = NULL, col_names = TRUE, col_types = NULL, na = "", trim_ws = TRUE, skip = 0,'
+    'n_max = Inf, guess_max, progress, .name_repair = "unique"',
+    name=("read_excel", "read_xlsx", "read_xls"),
+    ignore="guess_max progress",
+)
+def read_excel(
+    path: str,
+    sheet: Value,
+    range_: Value,
+    col_names: Value,
+    col_types: Strings | None,
+    na: Strings,
+    trim_ws: bool,
+    skip: int,
+    n_max: float,
+    name_repair: Value,
+) -> Value:
+    """Reads a sheet of an Excel workbook into a tibble."""
+    wanted = Range() if range_ is None else range_of(range_)
+    rows, top, left = _cut(_sheet_rows(path, wanted.sheet or sheet), wanted, max(skip, 0) if range_ is None else 0)
+    if not rows:
+        return make_tibble([], 0)
+    has_header = type_of(col_names) != "character" and as_bool(col_names, "col_names")
+    kinds = _column_types(col_types, len(rows[0]))
+    kept = [place for place, kind in enumerate(kinds) if kind != "skip"]
+    if trim_ws:
+        rows = [[cell.strip(" \t\r\n") if isinstance(cell, str) else cell for cell in row] for row in rows]
+    names = [cell_text(cell) if has_header else "" for cell in rows[0]]
+    names = as_strings(col_names) if type_of(col_names) == "character" else names
+    if len(names) not in (len(kinds), len(kept)):
+        raise RError(
+            f"Sheet 1 has {len(kinds)} columns ({len(kept)} unskipped), but `col_names` has length {len(names)}.", None
+        )
+    body = rows[has_header:][: int(n_max) if range_ is None and 0 <= n_max < 2**31 else None]
+    missing, columns = {"", *na}, []
+    for place in kept:
+        cells = [None if cell_text(row[place]) in missing else row[place] for row in body]
+        columns.append(column_vector(cells, kinds[place], top + has_header, left + place))
+    names = [names[place] for place in kept] if len(names) == len(kinds) else names
+    return make_tibble(list(zip(repair_names(names, name_repair), columns)), len(body))
