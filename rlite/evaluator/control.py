@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from rlite.evaluator.declare import special
 from rlite.evaluator.operators import range_of
 from rlite.evaluator.releases import older_r
 from rlite.evaluator.walker import Return, evaluate, force, lookup_function, promise_arguments
+from rlite.syntax import deparse
 from rlite.values import (
     MISSING,
     Call,
@@ -31,6 +33,8 @@ from rlite.values import (
     warn,
 )
 from rlite.values.functions import FunctionCode, Native
+
+_STRETCH = 4096
 
 
 class Jump(BaseException):
@@ -107,10 +111,20 @@ def loop_items(expr: Value, env: Env, call: Call) -> Iterable[Value]:
         expr = Call(expr.fn, (start, stop))
     sequence = box(evaluate(expr, env))
     if isinstance(sequence, Vector):
-        return (as_character(sequence) if is_factor(sequence) else sequence).elements()
+        return _elements(as_character(sequence) if is_factor(sequence) else sequence)
     if sequence is not None and not isinstance(sequence, List):
         raise RError("invalid for() loop sequence", call)
     return [] if sequence is None else list(sequence.data)
+
+
+def _elements(vector: Vector) -> Iterable[Value]:
+    """Long vectors are unboxed a stretch at a time."""
+    if len(vector) <= _STRETCH:
+        return vector.elements()
+    stretches = (
+        Vector(vector.kind, vector.data[start : start + _STRETCH]) for start in range(0, len(vector), _STRETCH)
+    )
+    return chain.from_iterable(map(Vector.elements, stretches))
 
 
 def _run_body(body: Value, env: Env) -> bool:
@@ -124,36 +138,54 @@ def _run_body(body: Value, env: Env) -> bool:
     return False
 
 
+def _run_loop(loop: Call, env: Env, items: Iterator[Value] | None, begin_turn: Callable[[], bool]) -> None:
+    """Walks the turns of `loop` until it is hot, and leaves the rest to its translation. `cache` counts the turns."""
+    interp = env.interp
+    while True:
+        if type(loop.cache) is int and loop.cache >= interp.hot_after and interp.translates:
+            from rlite.evaluator.translation.entries import translate_loop
+
+            loop.cache = translate_loop(loop, env) or "too deep"
+        if callable(loop.cache) and interp.translates:
+            loop.cache(env, items)
+            break
+        if not begin_turn() or _run_body(loop.args[-1], env):
+            break
+        if loop.cache is None or type(loop.cache) is int:
+            loop.cache = (loop.cache or 0) + 1
+    interp.visible = False
+
+
 @special("for")
-def for_loop(call: Call, env: Env) -> Value:
+def for_loop(call: Call, env: Env) -> None:
     """Evaluates the body for each element of a vector."""
-    variable, sequence, body = operands(call, 3)
+    variable, sequence, _ = operands(call, 3)
     if type(variable) is not Symbol:
         raise RError("non-symbol loop variable", call)
-    items = loop_items(sequence, env, call)
+    items = iter(loop_items(sequence, env, call))
     env.assign(variable.name, None)
-    for item in items:
-        env.assign(variable.name, item)
-        if _run_body(body, env):
-            break
-    env.interp.visible = False
+
+    def take_item() -> bool:
+        for item in items:
+            env.assign(variable.name, item)
+            return True
+        return False
+
+    _run_loop(call, env, items, take_item)
 
 
 @special("while")
-def while_loop(call: Call, env: Env) -> Value:
+def while_loop(call: Call, env: Env) -> None:
     """Evaluates the body for as long as the condition holds."""
-    condition, body = operands(call, 2)
-    while truth(evaluate(condition, env), call) and not _run_body(body, env):
-        pass
-    env.interp.visible = False
+    condition, _ = operands(call, 2)
+    _run_loop(call, env, None, lambda: truth(evaluate(condition, env), call))
 
 
 @special("repeat")
-def repeat_loop(call: Call, env: Env) -> Value:
+def repeat_loop(call: Call, env: Env) -> None:
     """Evaluates the body until it breaks."""
-    while not _run_body(operands(call, 1)[0], env):
-        pass
-    env.interp.visible = False
+    operands(call, 1)
+    _run_loop(call, env, None, lambda: True)
 
 
 @special("break")
@@ -201,9 +233,7 @@ def short_circuit_operand(value: Value, side: str, call: Call) -> bool | None:
         raise RError(f"invalid '{side}' type in 'x {call.name} y'", call)
     if length(value) > 1:
         raise RError(f"'length = {length(value)}' in coercion to 'logical(1)'", call)
-    if not length(value):
-        raise RError(f"invalid '{side}' of length 0", call)
-    return coerce(value, "logical").tolist()[0]
+    return coerce(value, "logical").tolist()[0] if length(value) else None
 
 
 @special("&&", "||")
@@ -232,6 +262,9 @@ def switch(call: Call, env: Env) -> Value:
         advice = "Consider using 'switch(as.character(*), ...)' instead."
         warn(f'EXPR is a "factor", treated as integer.\n {advice}', call)
     if type_of(key) == "character":
+        defaults = [f"'{deparse(arg)}'" for name, arg in zip(names, alternatives) if not name]
+        if len(defaults) > 1:
+            raise RError(f"duplicate 'switch' defaults: {defaults[0]} and {defaults[1]}", call)
         wanted = as_strings(key)[0]
         wanted = "NA" if wanted is None else wanted
         chosen = (

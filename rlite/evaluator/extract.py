@@ -188,10 +188,10 @@ def _nested_element(x: Value, path: list[Value], exact: bool) -> Value:
             raise RError(
                 "attempt to select more than one element in vectorIndex"
                 if level == 1
-                else f"recursive indexing failed at level {level - 1}\n"
+                else f"recursive indexing failed at level {level}\n"
             )
         if not 0 <= element_position(step, length(x), names_vector(x), exact) < length(x):
-            raise RError(f"no such index at level {level}")
+            raise RError(f"no such index at level {level}\n")
         x = element(x, [step], exact)
     return element(x, path[-1:], exact)
 

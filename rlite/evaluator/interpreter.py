@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from rlite.evaluator.conditions import Conditions
 from rlite.evaluator.events import Event
@@ -13,6 +14,7 @@ from rlite.evaluator.releases import CURRENT_RELEASE
 from rlite.evaluator.reports import immediate_warning_report, warnings_report
 from rlite.syntax import deparse_lines
 from rlite.values import Call, Env, Symbol, Value
+from rlite.values.environments import SYNTAX
 from rlite.values.errors import RUNNING
 
 T = TypeVar("T")
@@ -56,6 +58,10 @@ class Interpreter:
         self.output_sinks: list[Callable[[str], object]] = []
         self.message_sinks: list[Callable[[str], object]] = []
         self.states: dict[Any, Any] = {}
+        #: Whether the second tier is on, after how many calls or turns it takes over, and what it has made.
+        self.translates = True
+        self.hot_after = 200
+        self.translations: WeakSet[Any] = WeakSet()
 
         self.conditions = Conditions(self)
         self.warn, self.signal_error = self.conditions.warn, self.conditions.signal_error
@@ -65,6 +71,9 @@ class Interpreter:
         self.global_env = Env(self.base_env)
         self.global_env.label = "R_GlobalEnv"
         self.base_env.vars[".GlobalEnv"] = self.global_env
+        autoloads = Env(self.empty_env)
+        autoloads.label = "Autoloads"
+        self.packages.attach(autoloads)
         for package in DEFAULT_PACKAGES:
             self.packages.attach(self.packages.environment(package))
 
@@ -76,6 +85,16 @@ class Interpreter:
         if kind not in self.states:
             self.states[kind] = kind()
         return self.states[kind]
+
+    def note_bindings(self, names: Iterable[str]) -> None:
+        if not SYNTAX.isdisjoint(names):
+            self.stop_translating()
+
+    def stop_translating(self) -> None:
+        """From now on every operator is looked up, even by translated code that is running."""
+        self.translates = False
+        for function in self.translations:
+            function.__globals__.update(TRANSLATES=False, FLOAT=None, NUMBERS=frozenset())
 
     def write(self, text: str) -> None:
         if self.output_sinks:

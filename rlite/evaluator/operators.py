@@ -15,6 +15,7 @@ from rlite.evaluator.walker import Promise, evaluate, force, promise_arguments
 from rlite.values import (
     DOTS,
     MAX_INTEGER,
+    MISSING,
     Call,
     Env,
     RError,
@@ -67,6 +68,9 @@ class Operator(Special):
     ) -> None:
         super().__init__(name, self._invoke)
         self.on_scalars, self.on_vectors, self.unary, self.__doc__ = on_scalars, on_vectors, unary, doc
+
+    def formals(self) -> dict[str, Value]:
+        return dict.fromkeys(("e1", "e2") if self.on_vectors else ("x",), MISSING)
 
     def _invoke(self, call: Call, env: Env) -> Value:
         args = call.args
@@ -137,7 +141,8 @@ OPERATORS = [
                  partial(_signed, op) if op in "+-" else None)
         for op in ARITHMETIC
     ],
-    *[Operator(op, "Comparison, element by element.", _scalar_comparison(op), partial(compare, op)) for op in COMPARISONS],
+    *[Operator(op, "Comparison, element by element.",
+               _scalar_comparison(op), partial(compare, op)) for op in COMPARISONS],
     *[Operator(op, "And, or, element by element.", None, partial(logic, op)) for op in "&|"],
     Operator("!", "Not, element by element.", None, None, lambda x: not x if type(x) is bool else negate(x)),
 ]  # fmt: skip

@@ -54,7 +54,8 @@ class Packages:
         if folder not in self.namespaces:
             package = self.interp.catalog.title(folder) or folder
             parent = self.interp.global_env if package == "base" else self.namespace("base")
-            env = self.namespaces[folder] = Env(parent, self.environment(package).vars)
+            env = self.namespaces[folder] = Env(parent)
+            env.vars = self.environment(package).vars
             env.label, env.locked, env.locked_names = f"namespace:{package}", True, frozenset(env.vars)
         return self.namespaces[folder]
 

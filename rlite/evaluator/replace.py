@@ -90,7 +90,7 @@ def _target_kind(x: AnyVector, value: Value) -> str:
     kind = x.kind if isinstance(x, List) else common_kind((x.kind, type_of(value)))
     incompatible = (x.kind == "raw") != (type_of(value) == "raw") and kind in DTYPES and value is not None
     if incompatible or (isinstance(x, Vector) and not (value is None or isinstance(value, Vector | List))):
-        raise RError(f"incompatible types (from {type_of(value)} to {x.kind}) in subassignment type fix")
+        raise RError(f"incompatible types (from {x.kind} to {type_of(value)}) in subassignment type fix")
     return kind
 
 
@@ -119,7 +119,7 @@ def _store(x: AnyVector, positions: Array, value: Value, owned: bool, added: Seq
 
 def replace_subset(x: Value, indices: Sequence[Value], value: Value, owned: bool = False) -> Value:
     """`x[indices] <- value`."""
-    if owned and type(x) is Vector and len(indices) == 1 and _set_scalar(x, indices[0], value):
+    if owned and type(x) is Vector and len(indices) == 1 and set_scalar(x, indices[0], value):
         return x
     x, value = box(x), box(value)
     if isinstance(x, Call):
@@ -149,7 +149,7 @@ def replace_subset(x: Value, indices: Sequence[Value], value: Value, owned: bool
     return _store(x, positions, value, owned, added)
 
 
-def _set_scalar(x: Vector, index: Value, value: Value) -> bool:
+def set_scalar(x: Vector, index: Value, value: Value) -> bool:
     """The common case of a loop that fills or extends a vector. Returns whether it applied."""
     kind = SCALAR_KINDS.get(type(value))
     fits = kind == x.kind or (kind == "integer" and x.kind == "double")

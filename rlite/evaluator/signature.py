@@ -96,7 +96,7 @@ def match_choice(value: Value, choices: Sequence[str], name: str = "arg") -> str
     text = as_strings(value)[0]
     matches = [text] if text in choices else [choice for choice in choices if text and choice.startswith(text)]
     if len(matches) != 1:
-        listed = ", ".join(f"‘{choice}’" for choice in choices)
+        listed = ", ".join(f"“{choice}”" for choice in choices)
         raise RError(f"'{name}' should be {'one of ' * (len(choices) > 1)}{listed}")
     return matches[0]
 

@@ -40,11 +40,7 @@ def _number_positions(index: Vector, size: int) -> Array:
     lowest = numbers.min() if len(numbers) else 1
     if lowest < 0:
         if numbers.max() > 0:
-            raise RError(
-                "can't mix NAs with negative subscripts"
-                if missing is not None
-                else "can't mix positive and negative subscripts"
-            )
+            raise RError("only 0's may be mixed with negative subscripts")
         kept = np.ones(size + 1, bool)
         kept[-numbers[numbers >= -size]] = False
         return np.flatnonzero(kept[1:])

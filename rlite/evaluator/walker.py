@@ -13,7 +13,7 @@ from typing import Any
 
 from rlite.evaluator.matching import UNMATCHED, Matching, match_arguments
 from rlite.values import DOTS, MISSING, Call, Closure, Env, Function, RError, Symbol, Value, make_call
-from rlite.values.functions import FunctionCode
+from rlite.values.functions import FunctionCode, Native
 from rlite.values.language import Tags
 
 MAX_DEPTH = 5000
@@ -46,12 +46,14 @@ class Promise:
         if self.value is _UNDER_WAY:
             raise RError("promise already under evaluation: recursive default argument reference or earlier problems?")
         self.value = _UNDER_WAY
+        expr = self.expr
         try:
-            value = evaluate(self.expr, env)
-        finally:
+            self.value = expr.translation(env) if type(expr) is Call and expr.translation else evaluate(expr, env)
+        except BaseException:
             self.value = None
-        self.value, self.env = value, None
-        return value
+            raise
+        self.env = None
+        return self.value
 
 
 class Thunk:
@@ -101,7 +103,7 @@ class Frame(Env):
     function: Closure
     caller: Env
     args: Sequence[Value]
-    tags: Tags
+    tags: Tags = None
     dispatch: Any = None
     on_exit: tuple[Value, ...] = ()
 
@@ -128,23 +130,31 @@ def expression_of(arg: Value) -> Value:
 def evaluate(expr: Value, env: Env) -> Value:
     kind = type(expr)
     if kind is Call:
-        head = expr.fn
-        function = find_function(head.name, env, expr) if type(head) is Symbol else evaluate(head, env)
-        if type(function) is Closure:
-            args, tags = promise_arguments(expr, env)
-            return apply_closure(function, args, tags, expr, env)
-        if type(function) is str:
-            function = find_function(function, env, expr)
-            return evaluate(Call(function, expr.args, expr.tags), env)
-        if not isinstance(function, Function):
-            raise RError("attempt to apply non-function", lexical_call(env))
-        return function.invoke(expr, env)  # type: ignore[attr-defined]
+        return walk_call(expr, env) if expr.translation is None else expr.translation(env)
     env.interp.visible = True
     if kind is Symbol:
         return lookup(expr.name, env)
     if kind is Promise:
         return expr.force()
     return expr.compute(*expr.args) if kind is Thunk else expr
+
+
+def walk_call(call: Call, env: Env) -> Value:
+    head = call.fn
+    function = find_function(head.name, env, call) if type(head) is Symbol else evaluate(head, env)
+    return function.invoke(call, env) if isinstance(function, Native) else invoke(function, call, env)
+
+
+def invoke(function: Value, call: Call, env: Env) -> Value:
+    """Carries out `call`, whose head has given `function`."""
+    if type(function) is Closure:
+        args, tags = promise_arguments(call, env)
+        return apply_closure(function, args, tags, call, env)
+    if type(function) is str:
+        return invoke(find_function(function, env, call), call, env)
+    if not isinstance(function, Native):
+        raise RError("attempt to apply non-function", lexical_call(env))
+    return function.invoke(call, env)
 
 
 def lexical_call(env: Env) -> Value:
@@ -267,7 +277,14 @@ def bind_arguments(code: FunctionCode, matching: Matching, args: Sequence[Value]
             variables[name] = MISSING if default is MISSING else Promise(default, frame, None, True)
 
 
-def apply_closure(
+def apply_closure(function: Closure, args: Sequence[Value], tags: Tags, call: Call, env: Env) -> Value:
+    entry = function.code.entries.get(tags or len(args))
+    if entry is None or MISSING in args:
+        return walk_closure(function, args, tags, call, env)
+    return entry(function, args, call, env)
+
+
+def walk_closure(
     function: Closure, args: Sequence[Value], tags: Tags, call: Call, env: Env, dispatch: Any = None
 ) -> Value:
     code, frame = function.code, Frame(function.env)
@@ -282,7 +299,13 @@ def apply_closure(
         matching = code.matchings.get(shape)
         if matching is None:
             matching = code.matchings[shape] = match_arguments(code.names, args, tags)
+            interp.note_bindings(code.names)
         bind_arguments(code, matching, args, frame)
+        code.runs += 1
+        if code.runs >= interp.hot_after and interp.translates and shape not in code.entries:
+            from rlite.evaluator.translation.entries import translate_closure
+
+            code.entries[shape] = translate_closure(code, matching, tags, frame)
         if dispatch is not None:
             frame.dispatch = dispatch
             frame.vars.update(dispatch.variables())
@@ -327,6 +350,8 @@ def apply_function(
     function: Value, args: Sequence[Value], tags: Tags, call: Call, env: Env, dispatch: Any = None
 ) -> Value:
     """Call any function on values or promises, as `call` from `env`."""
-    if type(function) is Closure:
-        return apply_closure(function, args, tags, call, env, dispatch)
-    return function.apply(args, tags, call, env, dispatch)
+    if type(function) is not Closure:
+        return function.apply(args, tags, call, env, dispatch)
+    if dispatch is None:
+        return apply_closure(function, args, tags, call, env)
+    return walk_closure(function, args, tags, call, env, dispatch)

@@ -16,6 +16,8 @@ class NumberStyle(NamedTuple):
 
     decimals: int
     scientific: bool
+    #: Of fixed notation. It exceeds every number's own where one, such as 99999.999, rounds up to a further figure.
+    width: int = 0
 
     def apply(self, number: float | None, na: str = "NA") -> str:
         if number is None:
@@ -52,7 +54,7 @@ def choose_style(numbers: Iterable[float | None], digits: int = 7, scipen: int =
     fixed_width = whole_width + (decimals + 1 if decimals else 0)
     scientific_width = negative + most_digits + (most_digits > 1) + exponent_width
     if fixed_width <= scientific_width + scipen:
-        return NumberStyle(max(decimals, nsmall), False)
+        return NumberStyle(max(decimals, nsmall), False, fixed_width)
     return NumberStyle(most_digits - 1, True)
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rlite.formatting.numbers import format_complex, format_numbers
+from rlite.formatting.numbers import choose_style, format_complex
 from rlite.formatting.text import escape
-from rlite.values import AnyVector, Call, List, Symbol, Value, Vector, box, inherits, is_factor, type_of
+from rlite.values import AnyVector, Call, List, Value, Vector, box, inherits, is_factor, type_of
 
 
 class PrintStyle(NamedTuple):
@@ -30,7 +30,13 @@ def format_cells(vector: AnyVector, style: PrintStyle) -> list[str]:
     items, kind = vector.tolist(), vector.kind
     na = style.na if style.na is not None else "<NA>" if kind == "character" and not style.quote else "NA"
     if kind == "double":
-        return format_numbers(items, style.digits, style.scipen, na=na)
+        notation = choose_style(items, style.digits, style.scipen)
+        cells = [notation.apply(item, na) for item in items]
+        return (
+            cells
+            if max(map(len, cells), default=0) >= notation.width
+            else [cell.rjust(notation.width) for cell in cells]
+        )
     if kind == "complex":
         return format_complex(items, style.digits, style.scipen, na=na)
     if kind == "character":
@@ -53,8 +59,6 @@ def _summarise(item: Value, style: PrintStyle) -> str:
     if isinstance(item, Vector | List):
         kind = next((name for name in ("factor", "data.frame") if inherits(item, name)), item.kind)
         return f"{'numeric' if kind == 'double' else kind},{len(item)}"
-    if isinstance(item, Symbol):
-        return item.name
     return (
         "expression"
         if isinstance(item, Call)

@@ -83,30 +83,29 @@ def matrix_lines(matrix: AnyVector, style: PrintStyle) -> list[str]:
     return [*lines, omitted_line(omitted)] if omitted else lines
 
 
+def _slice_heading(array: AnyVector, number: int) -> str:
+    dim, titles = dim_of(array) or (), names_of(attr(array, "dimnames"))
+    place = []
+    for axis, index in enumerate(np.unravel_index(number, dim[2:], order="F"), 2):
+        labels = dimnames_of(array)[axis]
+        place.append(
+            f"{index + 1}" if labels is None else f"{titles[axis]} = {labels[index]}" if titles else f"{labels[index]}"
+        )
+    return ", , " + ", ".join(place)
+
+
 def array_lines(array: AnyVector, style: PrintStyle) -> list[str]:
     """An array of three or more dimensions, a matrix at a time."""
-    dim = dim_of(array) or ()
-    if not len(array):
-        kind = f"<{' x '.join(map(str, dim))} array of {array.kind}>"
-        return [
-            kind,
-            *_slice_lines(
-                array.take(np.full(dim[0] * dim[1], -1), array.attrs), 0, (dim[0], dim[1]), style._replace(na="")
-            ),
-            "",
-        ]
-    dimnames, titles = dimnames_of(array), names_of(attr(array, "dimnames")) or [""] * len(dim)
-    size, slices = dim[0] * dim[1], prod(dim[2:])
-    shown = min(slices, max(style.max // size, 1))
+    rows, columns, *rest = dim = dim_of(array) or ()
+    size, slices = rows * columns, prod(rest)
+    if not slices:
+        blank = array.take(np.full(size, -1), array.attrs)
+        lines = _slice_lines(blank, 0, (rows, columns), style._replace(na=""))
+        return [f"<{' x '.join(map(str, dim))} array of {array.kind}>", *lines[:1], *map(str.rstrip, lines[1:]), ""]
+    shown = min(slices, -(-style.max // size)) if size else slices
     lines = []
     for number in range(shown):
-        place = [
-            str(index + 1)
-            if labels is None
-            else f"{title} = {labels[index]}"
-            if "names" in array.attrs["dimnames"].attrs
-            else str(labels[index])
-            for index, labels, title in zip(np.unravel_index(number, dim[2:], order="F"), dimnames[2:], titles[2:])
-        ]
-        lines += [", , " + ", ".join(place), "", *_slice_lines(array, number * size, (dim[0], dim[1]), style), ""]
+        room = min(style.max - number * size, size)
+        part = (rows, columns) if room == size else (max(room // columns, 1), min(room, columns))
+        lines += [_slice_heading(array, number), "", *_slice_lines(array, number * size, part, style), ""]
     return lines if shown == slices else [*lines, omitted_line(_counted(slices - shown, "slice")) + " "]

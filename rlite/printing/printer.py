@@ -110,6 +110,7 @@ class Printer:
             shown_already.add("levels")
         if is_frame(value):
             shown_already.add("row.names")
+        path = path if path.endswith(")") else ""  # only an attribute's own attributes carry its path
         for name, item in attrs_of(value).items():
             if name not in shown_already:
                 self._part(row_names(value) if name == "row.names" else item, f'{path}attr(,"{name}")')

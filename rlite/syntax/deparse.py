@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from rlite.syntax.deparse_data import DataWriter
-from rlite.syntax.names import quote_name
+from rlite.syntax.names import is_syntactic, quote_name
 from rlite.syntax.operators import (
     COMPARISON,
     POSTFIX,
@@ -19,30 +19,33 @@ from rlite.values.vectors import SCALAR_KINDS
 
 DEFAULT_CONTROL = frozenset(["keepNA", "keepInteger", "niceNames", "showAttributes"])
 _UNSPACED = frozenset(["/", "^", ":", "%%", "%/%", "::", ":::", "$", "@"])
-_NEVER_BROKEN = frozenset(["<-", "<<-", "=", "?"])
-_NOT_INFIX = frozenset(["[", "[[", "->", "->>", "|>", "**", ":="])
+_NEVER_BROKEN = frozenset(["<-", "<<-", "="])
+_NOT_INFIX = frozenset(["[", "[[", "->", "->>", "|>", "**", ":=", "?"])
 _OPEN_ENDED = {"if": (2, 3), "for": (3,), "while": (2,), "repeat": (1,), "function": (2, 3)}
 
 
 def deparse_lines(
     value: Value, cutoff: int = 60, control: Iterable[str] = DEFAULT_CONTROL, backtick: bool = True
 ) -> list[str]:
-    """R's `deparse`. Without `backtick`, a lone name is written bare."""
-    if not backtick and type(value) is Symbol:
-        return [value.name]
-    writer = _Deparser(cutoff, frozenset(control))
+    """R's `deparse`. Without `backtick`, odd names are written bare, and odd tags between quotes."""
+    writer = _Deparser(cutoff, frozenset(control), backtick)
     writer.value(value)
     return [*writer.lines, writer.line]
 
 
+def is_code(value: Value) -> bool:
+    """Whether R deparses `value` with backticks unless told otherwise."""
+    return type(value) is Call or getattr(value, "kind", "") in ("expression", "closure")
+
+
 def deparse(value: Value, backtick: bool = False) -> str:
     """R's `deparse1`: one line, for labels and messages."""
-    return " ".join(deparse_lines(value, 500, backtick=backtick))
+    return " ".join(deparse_lines(value, 500, backtick=backtick or is_code(value)))
 
 
 def formals_text(formals: dict[str, Value]) -> str:
     """The line that opens a function with these formal arguments."""
-    writer = _Deparser(60, DEFAULT_CONTROL)
+    writer = _Deparser(60, DEFAULT_CONTROL, True)
     writer.header(formals)
     return "\n".join([*writer.lines, writer.line])
 
@@ -50,8 +53,7 @@ def formals_text(formals: dict[str, Value]) -> str:
 def _operator_precedence(expr: Value) -> int | None:
     """How tightly `expr` holds together, if it is written with an operator or a keyword."""
     if type(expr) is not Call:
-        negative = type(expr) in (int, float) and expr < 0
-        return unary_precedence("-") if negative else None
+        return None
     name, count = expr.name, len(expr.args)
     if count in _OPEN_ENDED.get(name, ()):
         return 0
@@ -65,7 +67,7 @@ class _Deparser(DataWriter):
 
     def value(self, value: Value) -> None:
         if type(value) is Symbol:
-            self.write(quote_name(value.name))
+            self.write(quote_name(value.name) if self.backtick else value.name)
         elif type(value) is Call:
             with self.structure(value, *(value.attrs if inherits(value, "formula") or value.name == "~" else ())):
                 self.call(value)
@@ -158,6 +160,8 @@ class _Deparser(DataWriter):
             self.write(")")
 
     def binary(self, name: str, level: int, left: Value, right: Value) -> None:
+        if name == "$" and type(right) is str and is_syntactic(right):
+            right = Symbol(right)
         binds_right = name in RIGHT_ASSOCIATIVE
         self.left_operand(left, level, not binds_right and level != COMPARISON)
         self.write(name if name in _UNSPACED else f" {name} ")

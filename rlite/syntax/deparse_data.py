@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from rlite.formatting.text import escape
 from rlite.syntax.names import is_syntactic, quote_name
@@ -18,9 +19,12 @@ _TYPED_NA = {"integer": "NA_integer_", "double": "NA_real_", "character": "NA_ch
 class DataWriter(CodeWriter):
     """`control` holds the options of R's `.deparseOpts` that are in force."""
 
-    def __init__(self, cutoff: int, control: frozenset[str]) -> None:
+    def __init__(self, cutoff: int, control: frozenset[str], backtick: bool) -> None:
         super().__init__(cutoff)
-        self.control = control
+        self.control, self.backtick = control, backtick
+
+    def tag(self, name: str) -> str:
+        return quote_name(name) if self.backtick or is_syntactic(name) else escape(name, '"')
 
     def value(self, value: Value) -> None:
         raise NotImplementedError
@@ -42,7 +46,7 @@ class DataWriter(CodeWriter):
                 self.write(", ")
                 indented = self.break_if_long(indented)
             if tag:
-                self.write(quote_name(tag) + ("" if formals and item is MISSING else " = "))
+                self.write(self.tag(tag) + ("" if formals and item is MISSING else " = "))
             self.argument(item)
         self.indent -= indented
 
@@ -54,7 +58,7 @@ class DataWriter(CodeWriter):
         """Wraps what is written inside in `structure()`, if `value` has attributes other than those `written`."""
         attrs = [(name, item) for name, item in attrs_of(value).items() if name not in (*written, "srcref")]
         if "showAttributes" not in self.control:
-            attrs = [(name, item) for name, item in attrs if name == "names" and "niceNames" in self.control]
+            attrs = []
         if attrs:
             self.write("structure(")
         yield
@@ -76,24 +80,31 @@ class DataWriter(CodeWriter):
         names = self._inline_names(value)
         with self.structure(value, "names" if names else ""):
             self.write(value.kind + "(")
+            if value.kind == "pairlist":
+                self.arguments(value.items())
+                self.write(")")
+                return
             indented = False
             for position, item in enumerate(value.data):
                 if position:
                     self.write(", ")
                 indented = self.break_if_long(indented)
                 if names and names[position]:
-                    self.write(quote_name(names[position]) + " = ")
+                    self.write(self.tag(names[position]) + " = ")
                 self.value(item)
             self.indent -= indented
             self.write(")")
 
     def atomic_vector(self, vector: Vector) -> None:
-        names, items = self._inline_names(vector), vector.tolist()
+        items = vector.tolist()
+        is_range = vector.kind == "integer" and len(items) > 1 and None not in items
+        is_range = is_range and all(b - a == 1 for a, b in pairwise(items))
+        names = None if is_range else self._inline_names(vector)
         with self.structure(vector, "names" if names else ""):
             if not items:
                 self.write(_EMPTY.get(vector.kind, f"{vector.kind}(0)"))
-            elif names is None and self._is_range(vector.kind, items):
-                self.write(f"{int(items[0])}:{int(items[-1])}")
+            elif is_range:
+                self.write(f"{items[0]}:{items[-1]}")
             elif vector.kind == "raw":
                 self.write("as.raw(")
                 self._elements([f"0x{item:02x}" for item in items], names)
@@ -103,20 +114,13 @@ class DataWriter(CodeWriter):
                 na = _TYPED_NA.get(vector.kind, "NA") if typed else "NA"
                 self._elements([na if item is None else self.scalar(item) for item in items], names)
 
-    def _is_range(self, kind: str, items: list[Value]) -> bool:
-        if len(items) < 2 or None in items or kind not in ("integer", "double"):
-            return False
-        if kind == "double" and ("keepInteger" in self.control or not items[0].is_integer()):
-            return False
-        return all(b - a == 1 for a, b in zip(items, items[1:]))
-
     def _elements(self, texts: list[str], names: list[str] | None) -> None:
         if len(texts) == 1 and names is None:
             self.write(texts[0])
             return
         self.write("c(")
         for position, text in enumerate(texts):
-            tag = f"{quote_name(names[position])} = " if names and names[position] else ""
+            tag = f"{self.tag(names[position])} = " if names and names[position] else ""
             self.write(tag + text + (", " if position < len(texts) - 1 else ""))
             if len(texts) > 1 and len(self.line) > self.cutoff:
                 self.newline()

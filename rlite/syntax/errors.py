@@ -17,17 +17,21 @@ class ParseError(RError):
 
     def located(self, file: str) -> str:
         """The message of `parse` and `source`: file, line and column, the last lines read, and a caret."""
-        lines = self.text[: self.end].split("\n")
+        if not self.problem.startswith("unexpected"):
+            return f"{self.problem} ({'<input>' if file == '<text>' else file}:{self.line}:{self.column})"
+        lines, line, column = self.text[: self.end].removesuffix("\n").split("\n"), self.line, self.column
         if self.problem == "unexpected end of input":
-            lines = self.text.removesuffix("\n").split("\n")
-            return f"{file}:{len(lines) + 1}:0: {self.problem}\n{_numbered(lines)}\n{' ' * (len(str(len(lines))) + 2)}^"
+            line, column = len(lines) + 1, 0
         shown = _numbered(lines)
-        caret = " " * (display_width(shown.rpartition("\n")[2]) - 1) + "^"
-        return f"{file}:{self.line}:{self.column}: {self.problem}\n{shown}\n{caret}"
+        margin = len(f"{len(lines)}: ") + display_width(lines[-1][:column].expandtabs()) - (len(lines) > 1)
+        return f"{file}:{line}:{column}: {self.problem}\n{shown}\n{' ' * margin}^"
 
     def at_console(self, since: int = 0) -> str:
         """The message at R's prompt, for a command that began at offset `since`."""
-        if not self.problem.startswith("unexpected") or self.incomplete:
+        if not self.problem.startswith("unexpected"):
+            line = self.text.count("\n", since, self.start) + 1
+            return f"{self.problem} (<input>:{line}:{self.column})"
+        if self.incomplete:
             return self.problem
         lines = self.text[since : self.end].split("\n")[-2:]
         return f'{self.problem} in "{lines[0]}"' if len(lines) == 1 else f'{self.problem} in:\n"{lines[0]}\n{lines[1]}"'

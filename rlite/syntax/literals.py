@@ -80,7 +80,6 @@ def token_text(token: Token) -> str:
                 return bytes(codes).decode(errors="replace")
             problem = "nul character not allowed"
         at = (token.start_pos or 0) + match.end()
-        column = (token.column or 0) + match.end()
-        raise Rejected(f"{problem} (<input>:{token.line}:{column})", at, at + 1)
+        raise Rejected(problem, at - 1, at)
 
     return re.sub(_ESCAPE, resolve, token[1:-1])

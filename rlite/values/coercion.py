@@ -46,8 +46,6 @@ def parse_number(text: str) -> float | None:
     except ValueError:
         if re.fullmatch(r"\s*[-+]?0[xX][0-9a-fA-F]+\.?[0-9a-fA-F]*([pP][-+]?\d{1,3})?\s*", text):
             return float.fromhex(text)
-        if match := re.fullmatch(r"\s*([-+]?(?:\d+\.?\d*|\.\d+))[eEdD](?:([-+]?\d+)|[-+]?)\s*", text):
-            return float(f"{match[1]}e{match[2] or 0}")
     return None
 
 

@@ -7,6 +7,12 @@ from typing import Any
 from rlite.values.errors import RError
 from rlite.values.vectors import NO_ATTRS, Attributes, RObject, Value
 
+#: The functions that translated code does not look up. Binding one of them turns translation off.
+SYNTAX = frozenset(
+    "{ ( if for while repeat break next return function <- = <<- && || ! & | $ [ [[ [<- [[<- : "  # noqa: SIM905
+    "+ - * / ^ %% %/% == != < > <= >=".split()
+)
+
 
 class Env(RObject):
     """An environment. A binding in `vars` may be a promise: read it through the evaluator's `lookup`."""
@@ -22,6 +28,8 @@ class Env(RObject):
         self.vars: dict[str, Value] = {} if variables is None else variables
         self.parent: Env | None = parent
         self.interp: Any = parent.interp
+        if variables:
+            self.interp.note_bindings(variables)
 
     @classmethod
     def empty(cls, interp: Any) -> Env:
@@ -37,10 +45,11 @@ class Env(RObject):
     def assign(self, name: str, value: Value) -> None:
         if name not in self.vars:
             if self.locked:
-                raise RError(f"cannot add binding of '{name}' to the base environment" if self.label == "base"
-                             else f"cannot add binding of '{name}' to a locked environment")  # fmt: skip
+                raise RError("cannot add bindings to a locked environment")
             if self.label:
                 self.interp.search_cache.pop(name, None)
+            if name in SYNTAX:
+                self.interp.stop_translating()
         elif name in self.locked_names:
             raise RError(f"cannot change value of locked binding for '{name}'")
         self.vars[name] = value

@@ -35,9 +35,9 @@ class FunctionCode:
         self.source = source
         #: Argument matchings by the shape of the call.
         self.matchings: dict[Any, Any] = {}
-        #: How often the body has been walked, and its translation to Python once that is often.
+        #: How often the body has been walked, and once that is often, its translations by the shape of the call.
         self.runs = 0
-        self.translation: Any = None
+        self.entries: dict[Any, Any] = {}
 
 
 class Closure(Function):
@@ -54,3 +54,4 @@ class Native(Function):
 
     name: str
     package: str
+    invoke: Any

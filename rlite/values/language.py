@@ -45,7 +45,7 @@ DOTS: Final = Symbol("...")
 class Call(RObject):
     """A call of `fn`, usually a symbol, on the expressions `args`."""
 
-    __slots__ = ("args", "attrs", "cache", "fn", "source", "tags")
+    __slots__ = ("args", "attrs", "cache", "fn", "source", "tags", "translation")
     kind = "language"
 
     def __init__(
@@ -59,6 +59,8 @@ class Call(RObject):
         self.source: str | None = None
         #: What the evaluator has worked out about a `function` expression or a loop.
         self.cache: Any = None
+        #: A Python function of the environment that evaluates this call, once it is hot.
+        self.translation: Any = None
 
     def __repr__(self) -> str:
         return f"Call({self.fn!r}, {self.args!r}, {self.tags!r})"

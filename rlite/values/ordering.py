@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from rlite.formatting.collation import collate
@@ -14,11 +15,32 @@ from rlite.values.equality import hash_key
 from rlite.values.errors import RError
 from rlite.values.vectors import NA_OF, AnyVector, List, Value, Vector, box
 
+_ADDRESS_BINS = 2**18
+
 
 def _hashed_codes(items: Sequence[Hashable]) -> tuple[Array, list[Any]]:
     """The number of each item among the distinct items, in order of first appearance, and those items."""
     numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
     return np.fromiter(map(numbers.__getitem__, items), np.intp, len(items)), list(numbers)
+
+
+def _text_codes(texts: Array) -> tuple[Array, list[Any]]:
+    """As `_hashed_codes`, in no particular order. A long vector mostly repeats a few string objects, so
+    elements are binned by address, and only one of each bin and those that differ from it are hashed."""
+    if len(texts) < 50_000:
+        return _hashed_codes(texts.tolist())
+    texts = np.ascontiguousarray(texts)
+    addresses = np.frombuffer(texts.data, np.intp)
+    bins = addresses >> 4
+    bins &= _ADDRESS_BINS - 1
+    holders = np.full(_ADDRESS_BINS, -1, "int32")
+    holders[bins] = np.arange(len(texts), dtype="int32")
+    used, strays = np.flatnonzero(holders >= 0), np.flatnonzero(addresses[holders][bins] != addresses)
+    found, distinct = _hashed_codes(texts[np.concatenate([holders[used], strays])].tolist())
+    holders[used] = found[: len(used)]
+    bins[:] = holders[bins]
+    bins[strays] = found[len(used) :]
+    return bins, distinct
 
 
 def dense_ranks(numbers: Array) -> tuple[Array, int]:
@@ -41,7 +63,7 @@ def sorted_codes(vector: Vector, c_locale: bool = False) -> tuple[Array, int]:
     `c_locale` orders text by code point, as dplyr and radix sorting do.
     """
     if vector.kind == "character":
-        codes, distinct = _hashed_codes(vector.data.tolist())
+        codes, distinct = _text_codes(vector.data)
         known = [text for text in distinct if text is not None]
         ranks = {text: rank for rank, text in enumerate(sorted(known) if c_locale else collate(known))}
         return np.array([ranks.get(text, len(known)) for text in distinct], np.intp)[codes], len(distinct)
@@ -128,7 +150,7 @@ def group_positions(codes: Array, count: int) -> list[Array]:
     """For each of `count` codes, the positions that have it. Negative codes belong to no group."""
     bounds = np.cumsum(np.bincount(np.maximum(codes, -1) + 1, minlength=count + 1)).tolist()
     order = stable_order(codes)
-    return [order[start:end] for start, end in zip(bounds, bounds[1:])]
+    return [order[start:end] for start, end in pairwise(bounds)]
 
 
 def as_factor(value: Value) -> Vector:

@@ -115,9 +115,7 @@ _declare_setter("oldClass", "class", False)
 
 
 def _shown_attributes(x: Value) -> dict[str, Value]:
-    attrs = only_attrs(x, "names") | attrs_of(x)
-    if type_of(x) == "language" and x.tags:
-        attrs.pop("names", None)
+    attrs = attrs_of(x)
     return attrs | {"row.names": row_names(x)} if "row.names" in attrs else attrs
 
 

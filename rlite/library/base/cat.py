@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from rlite.evaluator import Dots, Strings, builtin, option, write
 from rlite.formatting.text import display_width
 from rlite.values import List, RError, Symbol, Value, Vector, as_int, as_strings, length, type_of
@@ -27,18 +29,17 @@ def cat_pieces(value: Value, number: int, digits: int, scipen: int) -> list[str]
 
 def _filled(pieces: list[str], separators: list[str], width: int, labels: list[str]) -> str:
     """Breaks the line before a piece that would pass `width`."""
-    text, used, lines = "", 0, 0
+    parts, used, lines = [], 0, 0
     for position, piece in enumerate(pieces):
-        separator = separators[(position - 1) % len(separators)] if position else ""
-        following = separators[position % len(separators)]
-        if position and used + display_width(piece) + display_width(following) > width:
-            text, used, separator = text + separator.rstrip(" ") + "\n", 0, ""
-        if not used and labels:
-            separator, used = labels[lines % len(labels)] + " ", display_width(labels[lines % len(labels)]) + 1
-            lines += 1
-        text += separator + piece
-        used += display_width(piece) + display_width(following)
-    return text + "\n"
+        separator = separators[position % len(separators)]
+        needed = display_width(piece) + display_width(separator)
+        if not position or used + needed > width:
+            label = labels[lines % len(labels)] + " " if labels else ""
+            parts.append("\n" * bool(position) + label)
+            used, lines = display_width(label), lines + 1
+        parts.append(piece + separator * (position < len(pieces) - 1))
+        used += needed
+    return "".join(parts)
 
 
 @builtin('..., file = "", sep = " ", fill = FALSE, labels = NULL, append = FALSE', visible=False)
@@ -48,15 +49,19 @@ def cat(dots: Dots, file: Value, sep: Value, fill: Value, labels: Strings, appen
         raise RError("invalid 'sep' specification")
     separators = ["NA" if text is None else text for text in as_strings(sep)] or [""]
     digits, scipen = as_int(option("digits")), as_int(option("scipen"))
-    pieces = [piece for number, value in enumerate(dots, 1) for piece in cat_pieces(value, number, digits, scipen)]
-    if fill is not False:
-        text = _filled(pieces, separators, as_int(option("width") if fill is True else fill, "fill"), labels)
-    elif len(separators) == 1:
+    # A separator goes before every argument but the first, even an empty one, unless that is NULL.
+    pieces = [
+        piece
+        for number, value in enumerate(dots, 1)
+        for piece in cat_pieces(value, number, digits, scipen) or [""] * (value is not None or number == 1)
+    ]
+    if fill is False and len(separators) == 1:
         text = separators[0].join(pieces)
     else:
-        text = "".join(piece + separators[n % len(separators)] for n, piece in enumerate(pieces[:-1])) + "".join(
-            pieces[-1:]
-        )
+        width = sys.maxsize if fill is False else as_int(option("width") if fill is True else fill, "fill")
+        text = _filled(pieces, separators, width, labels if fill is not False else [])
+    if fill is not False or any("\n" in separator for separator in separators):
+        text += "\n"
     if file == "":
         write(text)
     else:

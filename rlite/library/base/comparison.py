@@ -68,11 +68,7 @@ class _Comparison(NamedTuple):
         if isinstance(target, Env | Function | Call | Symbol):
             return self.code(target, current)
         if target is None:
-            return (
-                []
-                if current is None
-                else [*self.attributes(target, current), f"target is NULL, current is {_data_class(current)}"]
-            )
+            return [] if current is None else [f"target is NULL, current is {_data_class(current)}"]
         if is_factor(target):
             if not is_factor(current):
                 return ["'current' is not a factor"]
@@ -105,7 +101,7 @@ class _Comparison(NamedTuple):
         if not self.check_attributes:
             return []
         found = [f"Modes: {mode_of(target)}, {mode_of(current)}"] if mode_of(target) != mode_of(current) else []
-        if length(target) != length(current):
+        if length(target) != length(current) and mode_of(target) not in ("numeric", "complex"):
             found.append(f"Lengths: {length(target)}, {length(current)}")
         names = [attr(value, "names") for value in (target, current)]
         if self.check_names and None not in names:

@@ -18,14 +18,15 @@ from rlite.evaluator import (
     expression_of,
     muffled,
     rcall,
+    replace_member,
     write_stderr,
 )
 from rlite.evaluator.conditions import Handler, Restart, Unwind
 from rlite.evaluator.faults import as_r_error
 from rlite.evaluator.reports import error_report
+from rlite.evaluator.walker import Frame
 from rlite.syntax import deparse_lines, parse_one
 from rlite.values import (
-    Call,
     Env,
     RError,
     Symbol,
@@ -157,6 +158,8 @@ def try_(expr: Promise, silent: bool, outfile: Value | None, context: Context) -
     if handler is None:
         return value
     text = current().conditions.last_error = error_report(_text_of(value), rcall("conditionCall", value), "Error : ")
+    if inherits(value, "simpleError") and value.get("call") is context.call:
+        value = replace_member(value, "call", _GUARDED_CALL)
     if not silent and outfile is not None:
         rcall("cat", text, file=outfile)
     elif not silent:
@@ -255,5 +258,5 @@ def stopifnot(dots: LazyDots, exprs: Promise | None, context: Context) -> None:
     for name, check in checks:
         value = check.force()
         if type_of(value) != "logical" or not (value is True or (value is not False and all(value.tolist()))):
-            call: Call | None = _calling_frame(context)
+            call = context.caller.call if type(context.caller) is Frame else None
             raise RError(name or _complaint(expression_of(check), value), call)

@@ -18,9 +18,10 @@ from rlite.evaluator import (
 )
 from rlite.evaluator.control import operands
 from rlite.evaluator.extract import list_to_call
+from rlite.evaluator.walker import Frame
 from rlite.library.base.evaluation import list_scope
 from rlite.syntax import ParseError, deparse_lines, parse, parse_one
-from rlite.syntax.deparse import DEFAULT_CONTROL
+from rlite.syntax.deparse import DEFAULT_CONTROL, is_code
 from rlite.values import (
     DOTS,
     MISSING,
@@ -72,6 +73,16 @@ def substituted(expr: Value, bindings: dict[str, Value]) -> Value:
     return _rebuild(expr, substituted(expr.fn, bindings), expand)
 
 
+def _with_promises(frame: Frame) -> Env:
+    """Translated code may pass numbers where the tree-walker would pass promises. The call still has their code."""
+    code, restored = frame.function.code, Env(frame, dict(frame.vars))
+    for name, position in zip(code.names, code.matchings[frame.tags or len(frame.args)].positions):
+        value = frame.vars.get(name)
+        if position >= 0 and type(value) in (bool, int, float) and value is frame.args[position]:
+            restored.vars[name] = Promise(frame.call.args[position], None, value)
+    return restored
+
+
 @special("substitute")
 def substitute(call: Call, env: Env) -> Value:
     """An expression, with names replaced by what an environment or a list binds them to."""
@@ -83,6 +94,8 @@ def substitute(call: Call, env: Env) -> Value:
     env.interp.visible = True
     if scope is None or scope is env.interp.global_env:
         return expression_of(expr)
+    if type(scope) is Frame and type(scope.args) is tuple and len(scope.args) == len(scope.call.args):
+        scope = _with_promises(scope)
     return substituted(expression_of(expr), (scope if isinstance(scope, Env) else list_scope(scope, env)).vars)
 
 
@@ -156,7 +169,7 @@ _CONTROL = 'c("keepNA", "keepInteger", "niceNames", "showAttributes")'
 def deparse(expr: Value, width_cutoff: int, backtick: bool | None, control: Value, nlines: int) -> Value:
     """The code for a value, as lines of text."""
     cutoff = width_cutoff if 20 <= width_cutoff <= 500 else 60
-    lines = deparse_lines(expr, cutoff, deparse_control(control), bool(backtick))
+    lines = deparse_lines(expr, cutoff, deparse_control(control), is_code(expr) if backtick is None else backtick)
     return lines[:nlines] if nlines > 0 else lines
 
 

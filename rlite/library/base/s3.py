@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Dots, LazyDots, builtin, current, element, evaluate, force, special, subset
+from rlite.evaluator import (
+    Context,
+    Dots,
+    LazyDots,
+    builtin,
+    current,
+    element,
+    evaluate,
+    expression_of,
+    force,
+    special,
+    subset,
+)
 from rlite.evaluator.control import operands
 from rlite.evaluator.dispatch import Dispatch, dispatch_of, next_method, use_method
 from rlite.evaluator.matching import dispatch_position
@@ -47,7 +59,10 @@ def next_method_(generic: str | None, dots: LazyDots, context: Context) -> Value
             args, tags = [*args, arg], [*tags, tag]
     if dispatch.generic.endswith("<-") and tags[-1:] == ["value"] and "value" in frame.vars:
         args[-1] = frame.vars["value"]  # a replacement method may convert the value before passing it on
-    return next_method(dispatch, frame).apply(args, tuple(tags) if any(tags) else None, frame.call, frame.caller)
+    written = frame.call.tagged_args()
+    written += [(tag, expression_of(arg)) for tag, arg in dots.items() if not tag or tag not in (frame.call.tags or ())]
+    call = Call(frame.call.fn, [arg for _, arg in written], [tag for tag, _ in written])
+    return next_method(dispatch, frame).apply(args, tuple(tags) if any(tags) else None, call, frame.caller)
 
 
 @builtin("genname, class, method, envir", name=("registerS3method", ".S3method"), ignore="envir", visible=False)

@@ -1,0 +1,12 @@
+"""The second tier: hot functions and loops, translated to Python `ast`.
+
+The generated code keeps R's variables in their environments and calls the tree-walker's helpers for
+all but plain numbers, so the two tiers can hand work to each other at any statement.
+
+- `general.py` translates any code, with a test for numbers before each operator.
+- `kernels.py` translates loops that do nothing but scalar arithmetic and indexing, with no tests at all.
+- `entries.py` wraps translations as Python functions, and is what the tree-walker calls.
+
+Syntax and operators are assumed to be base R's. When any of them is rebound, `Interpreter.stop_translating`
+switches off every fast path, even in code that is running.
+"""

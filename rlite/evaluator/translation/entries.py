@@ -1,0 +1,154 @@
+"""Translations as Python functions: of a closure for one shape of call, of a loop, and of a promised argument."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rlite.evaluator.matching import UNMATCHED, Matching
+from rlite.evaluator.translation.general import Translator
+from rlite.evaluator.translation.scalars import ARITHMETIC, COMPARISONS
+from rlite.evaluator.translation.templates import expression, tuple_of
+from rlite.evaluator.walker import walk_call
+from rlite.values import MISSING, Call, Env, Symbol, Value
+from rlite.values.functions import FunctionCode
+from rlite.values.language import Tags
+
+# This mirrors `walk_closure`.
+_ENTRY = """
+def run(function, args, call, caller):
+    if not TRANSLATES:
+        return walk_closure(function, args, TAGS, call, caller)
+    env = new(Frame)
+    env.vars = V = VARIABLES
+    env.parent = parent = function.env
+    env.interp = interp = caller.interp
+    env.call = call
+    env.function = function
+    env.caller = caller
+    env.args = args
+    PROLOGUE
+    outer = parent.vars
+    stack = interp.stack
+    if len(stack) >= MAX_DEPTH:
+        raise too_deep()
+    stack.append(env)
+    try:
+        BODY
+        return t0
+    except Return as leaving:
+        if leaving.env is not env:
+            raise
+        return leaving.value
+    except RError as error:
+        interp.signal_error(error)
+        raise
+    finally:
+        if not env.on_exit:
+            stack.pop()
+        else:
+            try:
+                returned = run_on_exit(env, env)
+            finally:
+                stack.pop()
+            if returned is not None:
+                return returned.value
+"""
+_IN_ENVIRONMENT = """
+def run(env, items=None):
+    if not TRANSLATES and items is None:
+        return walk_call(CALL, env)
+    V = env.vars
+    outer = env.parent.vars if env.parent is not None else V
+    interp = env.interp
+    BODY
+    return t0
+"""
+#: A function that calls one of these may ask how its arguments were written.
+_REFLECTIVE = frozenset(["substitute", "UseMethod", "NextMethod", "enquo", "ensym", "enexpr", "eval", "environment"])
+#: Python cannot compile code that is nested very deeply. Such code stays with the tree-walker.
+_TOO_DEEP = (SyntaxError, RecursionError, MemoryError)
+
+
+def _translate_on_first_use(call: Call) -> None:
+    if call.translation is None:
+        call.translation = partial(_first_use, call)
+
+
+def _first_use(call: Call, env: Env) -> Value:
+    call.translation = None
+    if env.interp.translates:
+        call.translation = _in_environment(call, env, lambda translator: translator.translate(call, 0, True))
+    return walk_call(call, env)
+
+
+def _in_environment(call: Call, env: Env, write: Callable[[Translator], None]) -> Callable[..., Any] | None:
+    translator = Translator(env, False, _translate_on_first_use)
+    try:
+        write(translator)
+        return translator.function(_IN_ENVIRONMENT, env.interp, CALL=translator.constant(call))
+    except _TOO_DEEP:
+        return None
+
+
+def translate_loop(loop: Call, env: Env) -> Callable[..., Any] | None:
+    """`run(env, items)` does the remaining turns of `loop`."""
+    return _in_environment(loop, env, lambda translator: translator.turns(loop, "items", 0))
+
+
+def _forced_first(expr: Value, supplied: set[str], forced: set[str]) -> bool:
+    """Adds to `forced` the arguments that `expr` evaluates before anything else. Returns whether it does no more."""
+    if type(expr) is Symbol:
+        forced.add(expr.name)
+        return expr.name in supplied
+    if type(expr) is not Call:
+        return True
+    if expr.name in (*ARITHMETIC, *COMPARISONS, "(", "{"):
+        return all(_forced_first(arg, supplied, forced) for arg in expr.args)
+    if expr.name in ("if", "while", "&&", "||", "return", "<-", "=") and expr.args:
+        _forced_first(expr.args[-1 if expr.name in ("<-", "=") else 0], supplied, forced)
+    return False
+
+
+def _is_reflective(expr: Value) -> bool:
+    return type(expr) is Call and (
+        expr.name in _REFLECTIVE or any(_is_reflective(part) for part in (expr.fn, *expr.args))
+    )
+
+
+def translate_closure(code: FunctionCode, matching: Matching, tags: Tags, env: Env) -> Callable[..., Any] | None:
+    """`run(function, args, call, caller)`, for calls with these `tags`. `env` is the frame of one such call.
+
+    Its `is_strict` says that it begins by evaluating every argument, so that numbers may stand in for promises.
+    """
+    translator = Translator(env, True, _translate_on_first_use)
+    constant, bindings = translator.constant, []
+    with translator.block() as prologue:
+        if tags:
+            translator.emit("env.tags = TAGS", TAGS=constant(tags))
+        for name, position in zip(code.names, matching.positions):
+            default = code.formals[name]
+            if name == "...":
+                dots = tuple_of([expression("args[I]", I=constant(each)) for each in matching.dots])
+                bindings.append(expression("Dots(list(ARGS), TAGS)", ARGS=dots, TAGS=constant(matching.dots_tags)))
+            elif position != UNMATCHED:
+                bindings.append(expression("args[I]", I=constant(position)))
+            elif default is MISSING:
+                bindings.append(expression("MISSING"))
+            else:
+                template = (
+                    "Promise(C, env, None, True)" if type(default) in (Call, Symbol) else "Promise(C, None, C, True)"
+                )
+                bindings.append(expression(template, C=constant(default)))
+    variables = ast.Dict([constant(name) for name in code.names], bindings)
+    try:
+        translator.translate(code.body, 0, True)
+        run = translator.function(_ENTRY, env.interp, TAGS=constant(tags), VARIABLES=variables, PROLOGUE=prologue)
+        supplied, forced = {name for name, at in zip(code.names, matching.positions) if at != UNMATCHED}, set[str]()
+        _forced_first(code.body, supplied, forced)
+        run.is_strict = supplied <= forced and not matching.dots and not _is_reflective(code.body)  # type: ignore[attr-defined]
+    except _TOO_DEEP:
+        return None
+    return run

@@ -1,0 +1,365 @@
+"""Any R code as Python statements.
+
+The value of an expression goes to a temporary, `t0`, `t1` and so on by depth. Temporaries are cleared once
+used, because a stray reference to a vector would make the next assignment into it a copy.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rlite.evaluator.control import function_code
+from rlite.evaluator.operators import OPERATORS
+from rlite.evaluator.translation import runtime
+from rlite.evaluator.translation.kernels import loop_kernel
+from rlite.evaluator.translation.scalars import ARITHMETIC, COMPARISONS, NotScalar, ScalarTranslator, is_plain
+from rlite.evaluator.translation.templates import Writer, expression, tuple_of
+from rlite.evaluator.walker import Promise, Thunk
+from rlite.values import DOTS, MISSING, Call, Env, Symbol, Value, na_vector
+from rlite.values.environments import SYNTAX
+
+_OPERATORS = {operator.name: operator for operator in OPERATORS}
+
+_READ = """
+T = V.get(NAME)
+if type(T) not in NUMBERS:
+    T = READ(NAME, env)
+"""
+_PEEK = """
+T = V.get(NAME)
+if type(T) not in NUMBERS:
+    T = number(NAME, env)
+"""
+_WRITE = """
+if env.locked_names or env.locked:
+    env.assign(NAME, T)
+else:
+    V[NAME] = T
+"""
+_FIND = """
+T = V.get(NAME) or outer.get(NAME)
+if type(T) is not Closure:
+    T = find_function(NAME, env, CALL)
+"""
+_CALL = """
+if type(T) is Closure and (entry := T.code.entries.get(SHAPE)) is not None:
+    EAGER
+    T = entry(T, args, CALL, env)
+    args = None
+else:
+    OTHERWISE
+"""
+_EAGER = """
+args = None
+if entry.is_strict:
+    PEEKS
+    if KNOWN:
+        try:
+            args = VALUES
+        except Exception:
+            pass
+if args is None or None in args:
+    args = PROMISES
+"""
+_TURN = """
+try:
+    TURN
+except Jump as jump:
+    if jump.env is not env:
+        raise
+    if jump.is_break:
+        break
+"""
+
+
+class Translator(Writer):
+    """`in_function` says whether `return` can be Python's. `on_lazy` hears of each call that becomes a promise."""
+
+    def __init__(self, env: Env, in_function: bool, on_lazy: Callable[[Call], None]) -> None:
+        super().__init__()
+        self.env, self.in_function, self.on_lazy = env, in_function, on_lazy
+        self.loop_depth = 0
+
+    def translate(self, expr: Value, depth: int, is_last: bool = False) -> None:
+        """Leaves the value in the temporary for `depth`. If it `is_last`, it also sets whether that is visible."""
+        target, visible = f"t{depth}", True
+        if type(expr) is Call:
+            form = self._form_for(expr)
+            visible = form(expr, depth, is_last) if form else self._call(expr, depth)
+        elif type(expr) is Symbol:
+            self.emit(_READ, T=target, NAME=self.constant(expr.name), READ="lookup")
+        else:
+            self.emit(
+                "T = evaluate(C, env)" if type(expr) in (Promise, Thunk) else "T = C", T=target, C=self.constant(expr)
+            )
+        if is_last and visible is not None:
+            self.emit("interp.visible = FLAG", FLAG=self.constant(visible))
+
+    def _form_for(self, call: Call) -> Callable[[Call, int, bool], bool | None] | None:
+        """The method that translates `call`. It returns the visibility of the value, or `None` if it has set that."""
+        name, args = call.name, call.args
+        if name == "{":
+            return self._block
+        if (
+            name in ("[", "[[")
+            and not call.tags
+            and len(args) in (2, 3)
+            and DOTS not in args
+            and args[0] is not MISSING
+        ):
+            return self._index
+        forms: dict[tuple[str, int], Any] = {
+            **dict.fromkeys([("if", 2), ("if", 3)], self._branch),
+            **dict.fromkeys([("<-", 2), ("=", 2), ("<<-", 2)], self._assignment),
+            **dict.fromkeys([("&&", 2), ("||", 2)], self._short_circuit),
+            **dict.fromkeys([("for", 3), ("while", 2), ("repeat", 1)], self._loop),
+            **dict.fromkeys([("break", 0), ("next", 0)], self._jump if self.loop_depth else None),
+            ("return", 1): self._return if self.in_function else None,
+            ("function", 3): self._function,
+            ("(", 1): self._parenthesis,
+            ("-", 1): self._unary,
+            ("!", 1): self._unary,
+            ("$", 2): self._member,
+        }
+        is_binary = len(args) == 2 and name in _OPERATORS and name != "!"
+        return None if not is_plain(call, len(args)) else self._binary if is_binary else forms.get((name, len(args)))
+
+    def _nested(self, expr: Value, depth: int, is_last: bool = False) -> list[ast.stmt]:
+        with self.block() as statements:
+            self.translate(expr, depth, is_last)
+        return statements
+
+    def _operand(self, expr: Value, depth: int) -> ast.expr:
+        if type(expr) is float:
+            return self.constant(expr)
+        self.translate(expr, depth)
+        return expression("T", T=f"t{depth}")
+
+    def _values(self, args: Sequence[Value], depth: int) -> ast.expr:
+        """Evaluates `args` into the temporaries after `depth`."""
+        for position, arg in enumerate(args, depth + 1):
+            if arg is MISSING:
+                self.emit("T = MISSING", T=f"t{position}")
+            elif type(arg) is Symbol:
+                self.emit(_READ, T=f"t{position}", NAME=self.constant(arg.name), READ="argument")
+            else:
+                self.translate(arg, position)
+        return tuple_of([f"t{position}" for position in range(depth + 1, depth + 1 + len(args))])
+
+    def _clear(self, depth: int, count: int) -> None:
+        for position in range(depth, depth + count):
+            self.emit("T = None", T=f"t{position}")
+
+    def _block(self, call: Call, depth: int, is_last: bool) -> None:
+        for statement in call.args[:-1]:
+            self.translate(statement, depth)
+            self._clear(depth, 1)
+        self.translate(call.args[-1] if call.args else None, depth, is_last)
+
+    def _parenthesis(self, call: Call, depth: int, _: bool) -> bool:
+        self.translate(call.args[0], depth)
+        return True
+
+    def _function(self, call: Call, depth: int, _: bool) -> bool:
+        self.emit("T = Closure(CODE, env)", T=f"t{depth}", CODE=self.constant(function_code(call)))
+        return True
+
+    def _condition(self, expr: Value, call: Call, depth: int) -> ast.expr:
+        self.translate(expr, depth)
+        return expression("T is True or (T is not False and truth(T, CALL))", T=f"t{depth}", CALL=self.constant(call))
+
+    def _branch(self, call: Call, depth: int, is_last: bool) -> None:
+        test, yes = self._condition(call.args[0], call, depth), self._nested(call.args[1], depth, is_last)
+        with self.block() as no:
+            if len(call.args) == 3:
+                self.translate(call.args[2], depth, is_last)
+            else:
+                self.emit("T = None\ninterp.visible = False" if is_last else "T = None", T=f"t{depth}")
+        self.emit("if TEST:\n    YES\nelse:\n    NO", TEST=test, YES=yes, NO=no)
+
+    def _short_circuit(self, call: Call, depth: int, _: bool) -> bool:
+        holes = {
+            "T": f"t{depth}",
+            "U": f"t{depth + 1}",
+            "CALL": self.constant(call),
+            "DECIDING": self.constant(call.name == "||"),
+        }
+        self.translate(call.args[0], depth)
+        with self.block() as second:
+            self.translate(call.args[1], depth + 1)
+            self.emit('U = short_circuit_operand(U, "y", CALL)', **holes)
+            self.emit(
+                "T = NA if U is None or (T is None and U is not DECIDING) else U",
+                NA=self.constant(na_vector()),
+                **holes,
+            )
+        self.emit('if type(T) is not bool:\n    T = short_circuit_operand(T, "x", CALL)', **holes)
+        self.emit("if T is not DECIDING:\n    SECOND", SECOND=second, **holes)
+        return True
+
+    def _unary(self, call: Call, depth: int, _: bool) -> bool:
+        self.translate(call.args[0], depth)
+        fast = "-T if type(T) is FLOAT" if call.name == "-" else "not T if type(T) is bool and TRANSLATES"
+        self.emit(f"T = {fast} else apply_to_values(CALL, (T,), env)", T=f"t{depth}", CALL=self.constant(call))
+        return True
+
+    def _binary(self, call: Call, depth: int, is_last: bool) -> None:
+        op, (left, right) = call.name, call.args
+        a, b = self._operand(left, depth), self._operand(right, depth + 1)
+        holes = {"T": f"t{depth}", "A": a, "A1": a, "B": b, "B1": b}
+        with self.block() as slow:
+            self.emit(
+                "T = operate(OP, A, B, CALL, env)", OP=self.constant(_OPERATORS[op]), CALL=self.constant(call), **holes
+            )
+            self._clear(depth + 1, 1)
+        unknown = [name for name, arg in (("A", left), ("B", right)) if type(arg) is not float]
+        if op in COMPARISONS:
+            tests = [f"type({name}) in NUMBERS and {name} == {name}" for name in unknown]
+            fast, is_safe = COMPARISONS[op][0], all(arg == arg for arg in call.args)
+        else:
+            # Beside a constant double, any number gives a double.
+            tests = [f"type({name}) {'is FLOAT' if len(unknown) == 2 else 'in NUMBERS'}" for name in unknown]
+            tests += ["B"] * (op in ("/", "%%", "%/%"))
+            is_square = op == "^" and type(right) is float and right == 2
+            fast, is_safe = (
+                "A * 1.0 * A" if is_square else ARITHMETIC.get(op, ""),
+                is_square or op not in ("^", "&", "|"),
+            )
+        if not is_safe or not unknown:
+            self.statements += slow
+            return
+        shown = "\n    interp.visible = True" * is_last
+        self.emit(f"if {' and '.join(tests)}:\n    T = {fast}{shown}\nelse:\n    SLOW", SLOW=slow, **holes)
+
+    def _index(self, call: Call, depth: int, _: bool) -> bool:
+        self.translate(call.args[0], depth)
+        holes = {"T": f"t{depth}", "CALL": self.constant(call)}
+        with self.block() as plain:
+            self.emit("T = extract(T, INDICES, CALL, env)", INDICES=self._values(call.args[1:], depth), **holes)
+            self._clear(depth + 1, len(call.args) - 1)
+        # A method may not want its subscripts evaluated.
+        template = 'if "class" in getattr(T, "attrs", ()):\n    T = apply_to_values(CALL, (T,), env)\nelse:\n    PLAIN'
+        self.emit(template, PLAIN=plain, **holes)
+        return True
+
+    def _member(self, call: Call, depth: int, _: bool) -> bool | None:
+        if type(call.args[1]) is not Symbol:
+            return self._walk(call, depth)
+        self.translate(call.args[0], depth)
+        name = self.constant(call.args[1].name)
+        self.emit("T = extract_member(T, NAME, CALL, env)", T=f"t{depth}", NAME=name, CALL=self.constant(call))
+        return True
+
+    def _assignment(self, call: Call, depth: int, _: bool) -> bool:
+        target, is_outer = call.args[0], call.name == "<<-"
+        self.translate(call.args[1], depth)
+        holes = {"T": f"t{depth}", "CALL": self.constant(call)}
+        is_indexed = is_plain(target, 2, 3) and target.name in ("[", "[[") and type(target.args[0]) is Symbol
+        if type(target) is Symbol and target.name not in SYNTAX:
+            self.emit("assign_outer(NAME, T, env)" if is_outer else _WRITE, NAME=self.constant(target.name), **holes)
+        elif is_indexed and not is_outer:
+            name, indices = self.constant(target.args[0].name), self._values(target.args[1:], depth)
+            self.emit("replace(NAME, INDICES, T, CALL, env)", NAME=name, INDICES=indices, **holes)
+            self._clear(depth + 1, len(target.args) - 1)
+        else:
+            self.emit(
+                "assign_to(X, T, CALL, env, OUTER)", X=self.constant(target), OUTER=self.constant(is_outer), **holes
+            )
+        return False
+
+    def _return(self, call: Call, depth: int, _: bool) -> None:
+        self.translate(call.args[0], depth, True)
+        self.emit("return T", T=f"t{depth}")
+
+    def _jump(self, call: Call, depth: int, _: bool) -> None:
+        self.statements.append(ast.Break() if call.name == "break" else ast.Continue())
+
+    def _loop(self, call: Call, depth: int, _: bool) -> bool | None:
+        items = self.fresh("items")
+        if call.name == "for":
+            if type(call.args[0]) is not Symbol or call.args[0].name in SYNTAX:
+                return self._walk(call, depth)
+            sequence, name = self.constant(call.args[1]), self.constant(call.args[0].name)
+            template = "ITEMS = loop_items(E, env, CALL)\nenv.assign(NAME, None)"
+            self.emit(template, ITEMS=items, E=sequence, CALL=self.constant(call), NAME=name)
+        self.turns(call, items, depth)
+        return False
+
+    def turns(self, loop: Call, items: str, depth: int) -> None:
+        """The turns of `loop`. For a `for`, the Python variable `items` holds those that are left."""
+        target, outer_depth = f"t{depth}", self.loop_depth
+        with self.block() as turn:
+            if loop.name == "for":
+                self.emit(_WRITE, NAME=self.constant(loop.args[0].name), T=target)
+            elif loop.name == "while":
+                self.loop_depth = 0
+                self.emit("if not TEST:\n    break", TEST=self._condition(loop.args[0], loop, depth))
+            self.loop_depth = outer_depth + 1
+            self.emit(_TURN, TURN=self._nested(loop.args[-1], depth))
+            self.loop_depth = outer_depth
+            self._clear(depth, 1)
+        with self.block() as general:
+            self.emit(
+                "for T in ITEMS:\n    TURN" if loop.name == "for" else "while True:\n    TURN",
+                T=target,
+                ITEMS=items,
+                TURN=turn,
+            )
+        kernel = loop_kernel(loop, self.env)
+        if kernel is None:
+            self.statements += general
+        else:
+            left = items if loop.name == "for" else self.constant(None)
+            self.emit(
+                "if not KERNEL(env, ITEMS):\n    GENERAL", KERNEL=self.constant(kernel), ITEMS=left, GENERAL=general
+            )
+        self.emit("T = ITEMS = None", T=target, ITEMS=items)
+
+    def _walk(self, call: Call, depth: int) -> None:
+        self.emit("T = walk_call(CALL, env)", T=f"t{depth}", CALL=self.constant(call))
+
+    def _call(self, call: Call, depth: int) -> None:
+        if DOTS in call.args or MISSING in call.args:
+            return self._walk(call, depth)
+        holes = {"T": f"t{depth}", "CALL": self.constant(call)}
+        if call.name:
+            self.emit(_FIND, NAME=self.constant(call.name), **holes)
+        else:
+            self.translate(call.fn, depth)
+        with self.block() as otherwise:
+            self.emit("T = invoke(T, CALL, env)", **holes)
+        if not call.tags and call.args and runtime.shortcut(call.name, self.env) not in (None, len):
+            with self.block() as strict:
+                self.emit("T = call_builtin(T, VALUES, CALL, env)", VALUES=self._values(call.args, depth), **holes)
+                self._clear(depth + 1, len(call.args))
+            template = 'if getattr(T, "scalar", None) is not None:\n    STRICT\nelse:\n    OTHERWISE'
+            return self.emit(template, STRICT=strict, OTHERWISE=otherwise, **holes)
+        with self.block() as arguments:
+            self._closure_arguments(call)
+        return self.emit(
+            _CALL, SHAPE=self.constant(call.tags or len(call.args)), EAGER=arguments, OTHERWISE=otherwise, **holes
+        )
+
+    def _closure_arguments(self, call: Call) -> None:
+        """Promises; or numbers, if the arguments are plain arithmetic that the function is about to evaluate anyway."""
+        lazy = "Promise(C, env)"
+        promises = tuple_of(
+            [expression(lazy if type(arg) in (Call, Symbol) else "C", C=self.constant(arg)) for arg in call.args]
+        )
+        for arg in call.args:
+            if type(arg) is Call:
+                self.on_lazy(arg)
+        scalars = ScalarTranslator(self)
+        try:
+            values = tuple_of([scalars.scalar(arg).code for arg in call.args])
+        except NotScalar:
+            scalars.variables.clear()
+        if not scalars.variables:
+            return self.emit("args = PROMISES", PROMISES=promises)
+        with self.block() as peeks:
+            for name, variable in scalars.variables.items():
+                self.emit(_PEEK, T=variable, NAME=self.constant(name))
+        known = expression(" and ".join(f"{variable} is not None" for variable in scalars.variables.values()))
+        return self.emit(_EAGER, PEEKS=peeks, KNOWN=known, VALUES=values, PROMISES=promises)

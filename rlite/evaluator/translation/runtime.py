@@ -1,0 +1,223 @@
+"""What generated code calls when it is not handling plain numbers itself."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from rlite.evaluator import control, walker
+from rlite.evaluator.assignment import assign_to
+from rlite.evaluator.extract import element, member
+from rlite.evaluator.operators import Operator, range_of
+from rlite.evaluator.ownership import is_sole, owns_data
+from rlite.evaluator.replace import set_scalar
+from rlite.evaluator.walker import Promise, apply_function, find_function, is_missing, lookup
+from rlite.values import (
+    MAX_INTEGER,
+    MISSING,
+    NA_INTEGER,
+    NA_LOGICAL,
+    Call,
+    Closure,
+    Env,
+    List,
+    RError,
+    Value,
+    Vector,
+    unbox,
+)
+
+NUMBERS = frozenset([float, int, bool])
+_INDICES = (float, int)
+
+
+def apply_to_values(call: Call, values: Sequence[Value], env: Env, function: Value = None) -> Value:
+    """Carries out `call`, whose first arguments have already given `values`."""
+    args = [value if value is MISSING else Promise(expr, None, value) for expr, value in zip(call.args, values)]
+    rest = (
+        walker.promise_arguments(Call(call.fn, call.args[len(values) :]), env)[0]
+        if len(values) < len(call.args)
+        else []
+    )
+    return apply_function(function or find_function(call.name, env, call), args + rest, call.tags, call, env)
+
+
+def operate(operator: Operator, x: Value, y: Value, call: Call, env: Env) -> Value:
+    return operator.binary(x, y, call, env) if env.interp.translates else apply_to_values(call, (x, y), env)
+
+
+def argument(name: str, env: Env) -> Value:
+    """A variable that is passed on, which may be an argument that was left out."""
+    return MISSING if is_missing(name, env, False) else lookup(name, env)
+
+
+def call_builtin(function: Any, values: Sequence[Value], call: Call, env: Env) -> Value:
+    if NUMBERS.issuperset(map(type, values)):
+        result = function.scalar(*values)
+        if result is not NotImplemented:
+            env.interp.visible = True
+            return result
+    return apply_to_values(call, values, env, function)
+
+
+def _cell(x: Vector, indices: Sequence[Value]) -> int:
+    """The position of one element of a plain vector or matrix, or -1 if that needs the full rules."""
+    row = indices[0]
+    if type(row) not in _INDICES:
+        return -1
+    if len(indices) == 1:
+        return int(row) - 1 if 1 <= row <= len(x.data) else -1
+    dim, column = x.attrs.get("dim"), indices[1]
+    if dim is None or len(dim.data) != 2 or type(column) not in _INDICES:
+        return -1
+    rows, columns = dim.data.tolist()
+    return int(row) - 1 + (int(column) - 1) * rows if 1 <= row <= rows and 1 <= column <= columns else -1
+
+
+def _is_unnamed(x: Vector) -> bool:
+    return not x.attrs or (len(x.attrs) == 1 and "dim" in x.attrs)
+
+
+def extract(x: Value, indices: Sequence[Value], call: Call, env: Env) -> Value:
+    """`x[indices]` or `x[[indices]]`, where `x` has no class."""
+    if env.interp.translates:
+        if type(x) is Vector and _is_unnamed(x) and (position := _cell(x, indices)) >= 0:
+            return x.element(position)
+        is_one = type(x) is List and call.fn.name == "[[" and len(indices) == 1 and type(indices[0]) in _INDICES
+        if is_one and 1 <= indices[0] <= len(x.data):
+            return unbox(element(x, indices))
+    return apply_to_values(call, (x, *indices), env)
+
+
+def extract_member(x: Value, name: str, call: Call, env: Env) -> Value:
+    if type(x) in (List, Env) and "class" not in x.attrs and env.interp.translates:
+        return unbox(member(x, name))
+    return apply_to_values(call, (x,), env)
+
+
+def replace(name: str, indices: Sequence[Value], value: Value, call: Call, env: Env) -> None:
+    """`name[indices] <- value`, or the same with `[[`."""
+    variables = env.vars
+    if (
+        type(variables.get(name)) is Vector
+        and is_sole(variables, name)
+        and not env.locked_names
+        and env.interp.translates
+    ):
+        x = variables[name]
+        if "class" not in x.attrs and set_scalar(x, indices[0] if len(indices) == 1 else _cell(x, indices) + 1, value):
+            return
+        del x
+    target = call.args[0]
+    args = [index if index is MISSING else Promise(expr, None, index) for expr, index in zip(target.args[1:], indices)]
+    assign_to(Call(target.fn, (target.args[0], *args)), value, call, env, False)
+
+
+def assign_outer(name: str, value: Value, env: Env) -> None:
+    ((env.parent or env).holder(name) or env.interp.global_env).assign(name, value)
+
+
+UNKNOWN = object()
+
+
+def peek(name: str, env: Env) -> Value:
+    """The value of a variable, or `UNKNOWN` if finding it out would run code."""
+    holder = env.holder(name)
+    value = UNKNOWN if holder is None else holder.vars[name]
+    if type(value) is Promise:
+        return value.value if value.env is None else UNKNOWN
+    return value
+
+
+def number(name: str, env: Env) -> Value:
+    value = peek(name, env)
+    return value if type(value) in NUMBERS and env.interp.translates else None
+
+
+class _WholeNumbers:
+    """The elements of an integer or logical vector. NA reads as `None`, and nothing but its own type is stored."""
+
+    def __init__(self, vector: Vector) -> None:
+        self.items = memoryview(vector.data)
+        self.type, self.na = (int, NA_INTEGER) if vector.kind == "integer" else (bool, NA_LOGICAL)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, position: int) -> Value:
+        item = self.items[position]
+        return None if item == self.na else item if self.type is int else item != 0
+
+    def __setitem__(self, position: int, item: Value) -> None:
+        if type(item) is not self.type:
+            raise TypeError
+        self.items[position] = item
+
+
+def is_viewable(x: Value) -> bool:
+    return isinstance(x, Vector) and x.kind in ("double", "integer", "logical") and _is_unnamed(x)
+
+
+def view(name: str, env: Env, writes: bool) -> tuple[Any, int | None]:
+    """A way to index the vector `name`, and its number of rows if it is a matrix. `None` where there is none."""
+    owned = type(env.vars.get(name)) is Vector and is_sole(env.vars, name) and owns_data(env.vars[name])
+    x = peek(name, env)
+    if not is_viewable(x) or (writes and not owned) or not env.interp.translates:
+        return None, None
+    dim = x.attrs.get("dim")
+    rows = dim.data.item(0) if dim is not None and len(dim) == 2 else None
+    return memoryview(x.data) if x.kind == "double" else _WholeNumbers(x), rows
+
+
+def shortcut(name: str, env: Env) -> Any:
+    """The `scalar` shortcut of the function `name`, or `None`. For base R's `length` it is `len`."""
+    holder = env.holder(name)
+    function = holder.vars[name] if holder is not None else None
+    function = (
+        function.force() if type(function) is Promise and type(function.expr) is walker.Thunk else peek(name, env)
+    )
+    if name == "length":
+        return len if function is env.interp.catalog.find(name, "base") else None
+    return getattr(function, "scalar", None)
+
+
+def with_results(expr: Value, calls: Sequence[Call], results: Sequence[Value]) -> Value:
+    """`expr`, in which those of `calls` that have already given a result will not run again."""
+    done = {id(call): result for call, result in zip(calls, results) if result is not NotImplemented}
+
+    def rewrite(part: Value) -> Value:
+        if id(part) in done:
+            return Promise(part, None, done[id(part)])
+        return Call(part.fn, [rewrite(arg) for arg in part.args], part.tags) if type(part) is Call else part
+
+    return rewrite(expr) if done else expr
+
+
+#: The globals of generated code. Each function has a copy, in which `stop_translating` spoils the tests for numbers.
+NAMESPACE: dict[str, Any] = {
+    **{
+        each.__name__: each
+        for each in (
+            *(apply_to_values, operate, argument, call_builtin, extract, extract_member, replace, assign_outer),
+            *(number, view, shortcut, with_results, assign_to, range_of, lookup, find_function, math.floor, math.pow),
+            *(control.truth, control.short_circuit_operand, control.loop_items, control.Jump, Closure, RError, Promise),
+            *(
+                walker.evaluate,
+                walker.walk_call,
+                walker.walk_closure,
+                walker.invoke,
+                walker.run_on_exit,
+                walker.too_deep,
+            ),
+            *(walker.Frame, walker.Dots, walker.Return),
+        )
+    },
+    "new": object.__new__,
+    "FLOAT": float,
+    "NUMBERS": NUMBERS,
+    "TRANSLATES": True,
+    "MISSING": MISSING,
+    "MAX_INTEGER": MAX_INTEGER,
+    "MAX_DEPTH": walker.MAX_DEPTH,
+}

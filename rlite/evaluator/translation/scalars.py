@@ -1,0 +1,92 @@
+"""Arithmetic on plain numbers as Python expressions without tests.
+
+A Python variable that stands for an R value holds a number or `None`. Whatever R would treat specially
+(NA, overflow, a subscript out of range) gives `None` or raises, and the caller falls back on the tree-walker.
+"""
+
+from __future__ import annotations
+
+import ast
+from typing import NamedTuple
+
+from rlite.evaluator.translation.templates import Writer, expression
+from rlite.values import MISSING, Call, Symbol, Value
+
+ARITHMETIC = {"+": "A + B", "-": "A - B", "*": "A * B", "/": "A / B", "%%": "A % B", "%/%": "A // B", "^": "pow(A, B)"}
+#: Each comparison and its opposite. With NaN neither holds, and with `None` they raise. `A1` is the first use of `A`.
+COMPARISONS = {
+    "<": ("A1 < B1", "A >= B"),
+    "<=": ("A1 <= B1", "A > B"),
+    ">": ("A1 > B1", "A <= B"),
+    ">=": ("A1 >= B1", "A < B"),
+    "==": ("A1 <= B1 <= A", "A < B or A > B"),
+    "!=": ("A1 < B1 or A > B", "A <= B <= A"),
+}
+
+
+class NotScalar(Exception):
+    """The expression is not one that this module translates."""
+
+
+class Scalar(NamedTuple):
+    code: ast.expr
+    is_float: bool = False
+    may_be_none: bool = True
+
+
+def is_plain(call: Value, *counts: int) -> bool:
+    """Whether `call` has one of `counts` of arguments, none of them tagged, empty or `...`."""
+    if type(call) is not Call or call.tags or len(call.args) not in counts:
+        return False
+    return not any(arg is MISSING or (type(arg) is Symbol and arg.name.startswith("..")) for arg in call.args)
+
+
+class ScalarTranslator:
+    """`variables` maps each R variable that has been met to the Python variable for it."""
+
+    def __init__(self, writer: Writer) -> None:
+        self.writer = writer
+        self.variables: dict[str, str] = {}
+
+    def variable(self, name: str) -> str:
+        if name not in self.variables:
+            self.variables[name] = self.writer.fresh("v")
+        return self.variables[name]
+
+    def scalar(self, expr: Value) -> Scalar:
+        if type(expr) in (float, int, bool):
+            return Scalar(self.writer.constant(expr), type(expr) is float, False)
+        if type(expr) is Symbol and expr.name and not expr.name.startswith(".."):
+            return Scalar(expression("V", V=self.variable(expr.name)))
+        if is_plain(expr, 1) and expr.name in ("(", "-"):
+            operand = self.scalar(expr.args[0])
+            return operand if expr.name == "(" else Scalar(expression("-A", A=operand.code), operand.is_float, False)
+        if is_plain(expr, 2) and expr.name in ARITHMETIC:
+            return self._arithmetic(expr.name, *expr.args)
+        return self.other(expr)
+
+    def other(self, expr: Value) -> Scalar:
+        raise NotScalar
+
+    def kept(self, code: ast.expr) -> tuple[ast.expr, ast.expr]:
+        """An expression that computes `code`, and one that then gives its value again."""
+        if isinstance(code, ast.Name | ast.Constant):
+            return code, code
+        name = self.writer.fresh("s")
+        return expression("(S := A)", S=name, A=code), expression("S", S=name)
+
+    def _arithmetic(self, op: str, left: Value, right: Value) -> Scalar:
+        a, b = self.scalar(left), self.scalar(right)
+        if op == "^" and type(right) in (float, int) and right == 2:
+            first, again = self.kept(a.code)
+            return Scalar(expression("A * 1.0 * B", A=first, B=again), True, False)
+        code = expression(ARITHMETIC[op], A=a.code, B=b.code)
+        if op == "^":  # R squares by multiplying, which can differ from pow in the last bit
+            first, again = self.kept(b.code)
+            code = expression("pow(A, B if B2 != 2 else None)", A=a.code, B=again, B2=first)
+        if a.is_float or b.is_float or op in ("/", "^"):
+            return Scalar(code, True, False)
+        first, again = self.kept(code)
+        return Scalar(
+            expression("S if type(A) is float or -MAX_INTEGER <= S <= MAX_INTEGER else None", A=first, S=again)
+        )
