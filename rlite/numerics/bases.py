@@ -19,9 +19,26 @@ def _column_sums(matrix: Array) -> Array:
     return matrix.sum(axis=0, dtype=np.longdouble).astype(float)
 
 
+def _reflect(reflector: Array, columns: Array) -> None:
+    products = np.cumsum(reflector[:, None] * columns, axis=0)[-1]
+    columns -= products / reflector[0] * reflector[:, None]
+
+
 def polynomial_contrasts(scores: Array) -> Array:
-    """Orthonormal polynomials of every degree from zero, at `scores`."""
-    basis, _ = _orthogonal_powers(scores - scores.mean(), len(scores) - 1)
+    """Orthonormal polynomials of every degree from zero, at `scores`.
+
+    The reflections are summed in order, without LAPACK, so that a zero carries the same rounding error on every
+    machine. R shows that error, and it decides the notation of the whole column.
+    """
+    powers, reflectors = (scores - scores.mean())[:, None] ** np.arange(len(scores)), []
+    for j in range(len(scores) - 1):
+        size = np.sqrt(_column_sums(powers[j:, j] ** 2)) * (-1 if powers[j, j] < 0 else 1)
+        reflectors.append(powers[j:, j] * (1 / size) + np.eye(len(scores) - j)[0])
+        _reflect(reflectors[-1], powers[j:, j + 1 :])
+        powers[j, j] = -size
+    basis = np.diag(powers.diagonal())
+    for j, reflector in reversed(list(enumerate(reflectors))):
+        _reflect(reflector, basis[j:])
     return basis / np.sqrt(_column_sums(basis**2))
 
 

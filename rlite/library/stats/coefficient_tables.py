@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -68,7 +67,7 @@ def _estimate_cells(values: Array, digits: int) -> list[str]:
 def _write_legend() -> None:
     width = print_style().width
     if width < len(_LEGEND):
-        lines = ["  " + line for line in textwrap.wrap(_LEGEND, width - 3)]
+        lines = ["  " + line for line in textwrap.wrap(_LEGEND, width - 5)]
         write("---\nSignif. codes:  \n" + "\n".join(lines) + "\n")
     else:
         write("---\nSignif. codes:  " + "\n" * (width < _LEGEND_FITS) + _LEGEND + "\n")
@@ -211,10 +210,11 @@ def print_anova(x: Value, digits: int | None, signif_stars: bool | None, dots: D
     if not names:
         raise RError("'anova' object must have colnames")
     has_p = names[-1].startswith(("P(", "Pr("))
+    tests = [j for j, name in enumerate(names) if name[1:7] == " value" or name in ("F", "Cp", "Chisq")]
     layout = {
         "estimates": [],
-        "tests": [j for j, name in enumerate(names) if name[1:7] == " value" or name in ("F", "Cp", "Chisq")],
-        "zap": [j for j, name in enumerate(names) if re.search("^(Sum |Mean |Deviance)|Df$", name)],
+        "tests": tests,
+        "zap": [j for j in range(len(names) - has_p) if j not in tests],
         "has_p": has_p,
         "show_p": has_p,
         "na": "",

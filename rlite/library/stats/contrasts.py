@@ -123,7 +123,7 @@ def factor_with_contrasts(context: Context, object_: Value, how_many: int | None
     if type_of(coding) == "character" and (how_many is not None or len(dots)):
         coding = as_function(coding, context.caller)
     if isinstance(coding, Function):
-        coding = call_function(coding, [len(levels_of(object_)), *dots.values], ["", *dots.names])
+        coding = call_function(coding, [attr(object_, "levels"), *dots.values], ["", *dots.names])
     return with_contrasts(object_, coding, how_many)
 
 
@@ -190,5 +190,7 @@ def contr_poly(context: Context, n: Value, contrasts: bool) -> Vector:
         raise RError("'scores' must all be different numbers")
     matrix = polynomial_contrasts(scores)
     matrix[:, 0] = 1
-    names = ["^0", ".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))][:count]
-    return make_matrix(matrix[:, contrasts:], None, names[contrasts:])
+    names = [f"^{power}" for power in range(count)]
+    if not contrasts:
+        return make_matrix(matrix, None, names)
+    return make_matrix(matrix[:, 1:], None, [".L", ".Q", ".C", *names[4:]][: count - 1])

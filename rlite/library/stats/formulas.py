@@ -31,6 +31,7 @@ from rlite.values import (
     RError,
     Symbol,
     Value,
+    as_str,
     as_strings,
     attr,
     bare,
@@ -86,7 +87,7 @@ def formula_default(context: Context, x: Value) -> Value:
                 "Using formula(x) is deprecated when x is a character vector of length > 1.\n"
                 '  Consider formula(paste(x, collapse = " ")) instead.'
             )
-        text = " ".join(map(str, as_strings(x)))
+        text = as_str(x)
         code = parse_one(text)
         while is_call(code, "(", "{") and code.args:
             code = code.args[-1]

@@ -70,7 +70,7 @@ def print_log_likelihood(x: Value, digits: int) -> Value:
 @builtin("object, ...", method=("str", "logLik"), visible=False)
 def structure_log_likelihood(object_: Value) -> None:
     """Describes a log-likelihood in a line."""
-    values, df = formatted(as_doubles(object_), 2), formatted(as_doubles(attr(object_, "df")), 7)
+    values, df = formatted(as_doubles(object_), 4), formatted(as_doubles(attr(object_, "df")), 7)
     write(f"Class 'logLik' : {', '.join(values)} (df={' '.join(df)})\n")
 
 

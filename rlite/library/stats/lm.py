@@ -24,6 +24,7 @@ from rlite.values import (
     as_float,
     as_matrix,
     attr,
+    attrs_of,
     box,
     dim_of,
     dimnames_of,
@@ -32,6 +33,7 @@ from rlite.values import (
     make_list,
     make_matrix,
     names_vector,
+    only_attrs,
     strings,
     warn,
 )
@@ -202,7 +204,11 @@ def case_labels(y: Value) -> Value:
 def _fit_matrix(x: Value, y: Value, weights: Array | None, offset: Value, tol: float, singular_ok: bool) -> List:
     shift = None if offset is None else as_doubles(offset)
     parts = regress(design_argument(x), y, case_labels(y), weights, shift, tol, singular_ok)
-    return make_list(parts | {"assign": attr(x, "assign")} if "qr" in parts else parts)
+    if "qr" in parts:
+        qr = parts["qr"]
+        compact = qr.data[0].replace_attrs(attrs_of(x) | only_attrs(qr.data[0], "dim", *only_attrs(x, "dimnames")))
+        parts |= {"assign": attr(x, "assign"), "qr": List([compact, *qr.data[1:]], qr.attrs)}
+    return make_list(parts)
 
 
 @builtin('x, y, offset = NULL, method = "qr", tol = 1e-07, singular.ok = TRUE, ...', name="lm.fit")

@@ -69,6 +69,11 @@ def significant(value: Value, digits: int) -> str:
     return plain(rcall("signif", as_float(value), digits))
 
 
+def _general(number: float, digits: int) -> str:
+    """`formatC(number, digits = digits)`."""
+    return (f"{number:.{digits}g}" if np.isfinite(number) else plain(number)).rjust(digits + 1)
+
+
 def omission_note(fit: List, before: str = "  (", after: str = ")\n") -> str:
     """The line that counts the rows left out for missing values, if any were."""
     note = "" if fit.get("na.action") is None else as_str(rcall("naprint", fit.get("na.action")))
@@ -108,14 +113,16 @@ def print_glm(x: List, digits: int | None) -> List:
     return x
 
 
-def _print_residuals(residuals: Value, df: int, digits: int) -> None:
+def _print_residuals(residuals: Value, df: int, digits: int, gap: int = 1) -> None:
     """The quartiles, or every residual if there are few degrees of freedom."""
     values = as_doubles(residuals)
     if df > 5:
         quartiles = as_doubles(rcall("quantile", values[~np.isnan(values)], names=False))
-        print_default(doubles(zapped(quartiles, digits + 1), ["Min", "1Q", "Median", "3Q", "Max"]), digits=digits)
+        print_default(
+            doubles(zapped(quartiles, digits + 1), ["Min", "1Q", "Median", "3Q", "Max"]), digits=digits, gap=gap
+        )
     else:
-        print_default(residuals, digits=digits)
+        print_default(residuals, digits=digits, gap=gap)
 
 
 def _print_table(summary: List, digits: int, stars: bool | None, options: dict[str, Any]) -> None:
@@ -172,8 +179,7 @@ def print_summary_lm(
     if x.get("fstatistic") is not None:
         statistic, model_df, error_df = as_doubles(x.get("fstatistic")).tolist()
         share, adjusted, shown = (
-            as_str(rcall("formatC", value, digits=digits))
-            for value in (x.get("r.squared"), x.get("adj.r.squared"), statistic)
+            _general(as_float(value), digits) for value in (x.get("r.squared"), x.get("adj.r.squared"), statistic)
         )
         p_value = as_str(rcall("format.pval", f_tail(statistic, model_df, error_df), digits=digits))
         write(
@@ -202,7 +208,7 @@ def print_summary_glm(
         residuals = x.get("deviance.resid")
         if df <= 5:
             residuals = rcall("zapsmall", residuals, digits + 1)
-        _print_residuals(residuals, df, digits)
+        _print_residuals(residuals, df, digits, gap=2)
     _print_table(x, digits, signif_stars, table_options(dots))
     deviances = formatted(
         np.array([as_float(x.get(name)) for name in ("null.deviance", "deviance")]), max(5, digits + 1)

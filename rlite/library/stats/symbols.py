@@ -86,5 +86,5 @@ def symnum(
     if len(marks) >= 3 if legend is None else legend:
         bounds = [format_number(limit) for limit in limits.tolist()]
         key = " ".join([bounds[0], *(f"‘{mark}’ {bound}" for mark, bound in zip(marks, bounds[1:]))])
-        key += f" \t    ## NA: ‘{na_mark}’" if missing.any() else ""
+        key += f" \t    ## NA: ‘{na_mark}’" if missing.any() and unbox(na) is not False else ""
     return with_attrs(strings(cells).replace_attrs(attrs), {"legend": key, "class": "noquote"})
