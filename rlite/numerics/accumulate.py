@@ -21,8 +21,14 @@ def mean(x: NDArray[Any]) -> float:
     size = len(x)
     if not size:
         return float("nan")
+    if x.dtype.kind != "f":
+        return int(np.add.reduce(x, None, np.int64)) / size
+    if size <= _BLOCK:
+        wide = x.astype(np.longdouble)
+        centre = np.add.reduce(wide) / size
+        return float(centre + np.add.reduce(wide - centre) / size if math.isfinite(centre) else centre)
     centre = total(x) / size
-    if x.dtype.kind == "f" and math.isfinite(centre):
+    if math.isfinite(centre):
         centre += sum([np.add.reduce(x[start : start + _BLOCK] - centre) for start in range(0, size, _BLOCK)]) / size
     return float(centre)
 

@@ -34,6 +34,7 @@ from rlite.values import (
     inherits,
     integers,
     is_frame,
+    is_object,
     length,
     make_call,
     make_list,
@@ -152,6 +153,7 @@ def tapply(
     factors = [to_factor(each) for each in index.data]
     if not factors:
         raise RError("'INDEX' is of length zero")
+    x = x if is_object(x) else as_vector(x)
     size = row_count(x) if is_frame(x) else dispatched_length(x)
     if any(len(factor) != size for factor in factors):
         raise RError("arguments must have same length")

@@ -27,6 +27,7 @@ from rlite.values import (
     warn,
 )
 from rlite.values.arrays import np
+from rlite.values.vectors import Attributes
 
 
 def _matrix_dim(value: Value) -> tuple[int, ...] | None:
@@ -59,7 +60,7 @@ def _argument_label(tag: str, expr: Value, deparse_level: int) -> str:
     return text if len(text) <= 100 else text[:100] + "..."
 
 
-def _joined(pieces: list[tuple[AnyVector, int]], kind: str, extent: int, along: int) -> AnyVector:
+def _joined(pieces: list[tuple[Value, int]], kind: str, extent: int, along: int) -> Value:
     """Pieces, each with its number of columns (of rows if `along` is 0), as the cells of one matrix."""
     if kind in ("list", "expression"):
         pool = List([item for piece, _ in pieces for item in piece.data], kind=kind)
@@ -97,7 +98,7 @@ def bind(values: list[Value], labels: list[str], along: int) -> Value:
             is_labelled = is_labelled or label != ""
             vector_names = vector_names or (names_vector(value) if length(value) == extent else None)
     order = 1 if along else -1
-    attrs = {"dim": integers([extent, len(own_labels)][::order])}
+    attrs: Attributes = {"dim": integers([extent, len(own_labels)][::order])}
     if is_labelled or matrix_names or vector_names:
         labelled = [matrix_names or vector_names or None, strings(own_labels) if is_labelled else None]
         attrs["dimnames"] = List(labelled[::order])

@@ -64,7 +64,8 @@ def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bo
             break
     else:
         return [f"Range_{number}" for number in range(1, len(breaks))]
-    ends = [" Inf" if end == "Inf" else end for end in ends]
+    if ends[0] == "-Inf" and ends[-1] == "Inf":  # the infinities share a width
+        ends[-1] = " Inf"
     labels = [f"({low},{high}]" if right else f"[{low},{high})" for low, high in pairwise(ends)]
     if include_lowest and right:
         labels[0] = "[" + labels[0][1:]

@@ -85,6 +85,8 @@ def diff(x: Value, lag: Value, differences: Value) -> Value:
     size, columns = (dim[0], [MISSING]) if len(dim) == 2 else (length(x), [])
     if lag * differences >= size:
         return rcall("[", x, 0)
+    if type(x) is Vector and x.kind == "double" and not x.attrs and differences == 1:
+        return x.data[lag:] - x.data[:-lag]
     result = with_attr(x, "class", None)
     for _ in range(differences):
         later, earlier = integers(np.arange(lag + 1, size + 1)), integers(np.arange(1, size - lag + 1))

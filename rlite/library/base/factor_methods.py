@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rlite.evaluator import Context, Dots, builtin, rcall, write
 from rlite.formatting.text import escape, widest
-from rlite.library.base.factors import build_factor, drop_levels, labels_of, recode
+from rlite.library.base.factors import Labels, build_factor, drop_levels, labels_of, recode
 from rlite.values import (
     MISSING,
     List,
@@ -137,6 +137,7 @@ def resize_factor(x: Vector, value: Value) -> Value:
 def set_levels(x: Vector, value: Value) -> Value:
     """Renames the levels, merging those given one name. A list maps each new level to old ones."""
     old = levels_of(x)
+    given: Labels
     if isinstance(value, List):
         renaming = {label: name for name, labels in value.items() for label in labels_of(labels)}
         renamed, given = (
@@ -201,7 +202,7 @@ def ordered_operation(e1: Value, e2: Value | None, context: Context) -> Value:
     levels = levels_of(e1 if inherits(e1, "ordered") else e2)
     if is_factor(e1) and is_factor(e2) and levels_of(e1) != levels_of(e2):
         raise RError("level sets of factors are different")
-    sides = [side if is_factor(side) else build_factor(side, strings(levels)) for side in (e1, e2)]
+    sides: list[Value] = [side if is_factor(side) else build_factor(side, strings(levels)) for side in (e1, e2)]
     return compare(op, *[integers(side.data) for side in sides])
 
 

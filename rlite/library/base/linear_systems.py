@@ -72,7 +72,12 @@ def _solved(a: Array, b: Array | None, tol: float) -> Array:
     factors, _, solution, failed = lapack("gesv", a[:1, :1] + b[:1, :1])(a, b)
     if failed:
         raise RError(f"Lapack routine dgesv: system is exactly singular: U[{failed},{failed}] = 0")
-    if tol > 0 and np.isfinite(a).all() and (rcond := _reciprocal_condition(a, factors, "1")) < tol:
+    if (
+        tol > 0
+        and np.isfinite(a).all()
+        and np.isfinite(factors).all()
+        and (rcond := _reciprocal_condition(a, factors, "1")) < tol
+    ):
         raise RError(f"system is computationally singular: reciprocal condition number = {rcond:g}")
     return solution
 
@@ -224,10 +229,13 @@ def norm(x: Value, type_: str) -> Value:
 def rcond(x: Value, norm: Choice, triangular: bool, uplo: str) -> Value:
     """An estimate of the reciprocal of the condition number."""
     cells = numeric_cells(x, "x")
+    if not cells.size:
+        raise RError("'x' must have dims > 0")
     if not np.isfinite(cells).all():
         return NA_REAL
     if cells.shape[0] != cells.shape[1]:
-        cells, triangular, uplo = np.linalg.qr(cells if len(cells) > cells.shape[1] else cells.T, "r"), True, "U"
+        tall = cells if len(cells) > cells.shape[1] else cells.T
+        cells, triangular, uplo = np.asarray(np.linalg.qr(tall, "r")), True, "U"
     if triangular and uplo == "U":
         return _reciprocal_condition(np.triu(cells), np.triu(cells), norm)
     if triangular:

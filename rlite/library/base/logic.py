@@ -83,14 +83,16 @@ def ifelse(test: Value, yes: Promise, no: Promise) -> Value:
             return chosen
     test = coerce(test, "logical") if is_atomic(test) and not is_factor(test) else box(rcall("as.logical", test))
     holds, size = test.data == 1, len(test)
-    first, second = _branch(yes, bool(holds.any()), size), _branch(no, bool((test.data == 0).any()), size)
+    trues, falses = int(np.count_nonzero(holds)), size - int(np.count_nonzero(test.data))
+    first, second = _branch(yes, trues > 0, size), _branch(no, falses > 0, size)
     kind = common_kind((first.kind, second.kind))
     first, second = coerce(first, kind), coerce(second, kind)
     if isinstance(first, List):
         pool = List([*first.data, *second.data, logicals([None])])
         places = np.where(holds, np.arange(size) % len(first), len(first) + np.arange(size) % len(second))
         return pool.take(np.where(test.is_na(), len(pool) - 1, places), test.attrs)
-    return with_na(Vector(kind, np.where(holds, first.data, second.data), test.attrs), test.is_na())
+    result = Vector(kind, np.where(holds, first.data, second.data), test.attrs)
+    return result if trues + falses == size else with_na(result, test.is_na())
 
 
 def _array_indices(positions: Array, dim: tuple[int, ...], dimnames: Value, use_names: bool) -> Vector:

@@ -33,6 +33,9 @@ from rlite.values.arrays import np
 from rlite.values.ordering import combine_codes, dense_ranks, equality_codes, first_positions, match_positions
 from rlite.values.vectors import SCALAR_KINDS
 
+#: Up to this length, a Python dictionary finds repeats sooner than numpy does.
+_SHORT = 200
+
 
 def _matchable(x: Value, other: Value) -> Value:
     """Dates match text by their printed form, and a POSIXlt by its instant."""
@@ -61,8 +64,12 @@ def match(x: Value, table: Value, nomatch: Integers, incomparables: Value) -> Va
 @builtin("x, table", name="%in%")
 def is_in(x: Value, table: Value) -> Value:
     """Which values are in `table`."""
+    if type(x) is Vector and not x.attrs and SCALAR_KINDS.get(type(table)) == x.kind and table == table:
+        return x.data == table
     if type(table) is Vector and not table.attrs and SCALAR_KINDS.get(type(x)) == table.kind and x == x:
         return bool((table.data == x).any())
+    if type(x) is type(table) is Vector and x.kind == table.kind == "character":
+        return np.fromiter(map(set(table.data.tolist()).__contains__, x.data.tolist()), bool, len(x))
     return positions_in(x, table) >= 0
 
 
@@ -82,7 +89,12 @@ def repeats(codes: Array, count: int, from_last: bool) -> Array:
 def _repeated_elements(x: Value, incomparables: Value, from_last: bool, name: str) -> Array:
     if x is not None and not isinstance(box(x), Vector | List):
         raise RError(f"{name}() applies only to vectors")
-    mask = repeats(*equality_codes(as_vector(x)), from_last)
+    x = as_vector(x)
+    if isinstance(x, Vector) and len(x) <= _SHORT and not from_last and not np.count_nonzero(x.data != x.data):
+        seen: dict[object, int] = {}
+        mask = np.array([seen.setdefault(item, place) != place for place, item in enumerate(x.data.tolist())], bool)
+    else:
+        mask = repeats(*equality_codes(x), from_last)
     return mask if is_false(incomparables) else mask & (positions_in(x, incomparables) < 0)
 
 

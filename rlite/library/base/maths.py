@@ -32,6 +32,10 @@ def numeric_argument(x: Value) -> Vector:
 
 def elementwise(compute: Callable[..., Array], *args: Value, allow_complex: bool = False) -> Vector:
     """`compute` on recycled doubles. NA passes through, and a new NaN gives R's warning."""
+    if len(args) == 1 and type(x := args[0]) is Vector and x.kind == "double":
+        result = compute(x.data)
+        if not np.count_nonzero(np.isnan(result)):
+            return Vector("double", result, x.attrs)
     vectors = [numeric_argument(arg) for arg in args]
     kind = "complex" if any(vector.kind == "complex" for vector in vectors) else "double"
     if kind == "complex" and not allow_complex:

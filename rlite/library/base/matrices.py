@@ -40,6 +40,7 @@ from rlite.values import (
 )
 from rlite.values.arrays import np
 from rlite.values.ordering import match_positions
+from rlite.values.vectors import Attributes
 
 
 def plain_data(data: Value) -> AnyVector:
@@ -115,6 +116,14 @@ def matrix(data: Value, byrow: bool, dimnames: Value, context: Context) -> Value
     return shaped(permuted(cells, (columns, rows), (1, 0)) if byrow else cells, [rows, columns], dimnames)
 
 
+@builtin("nr, nc", name="mat.or.vec")
+def zeros(nr: int, nc: int) -> Value:
+    """A matrix of zeros; for one column, a vector."""
+    if min(nr, nc) < 0:
+        raise RError("invalid 'length' argument")
+    return np.zeros(nr if nc == 1 else (nr, nc))
+
+
 @builtin("data = NA, dim = length(data), dimnames = NULL")
 def array(data: Value, dim: Value, dimnames: Value) -> Value:
     """Arranges values in any number of dimensions."""
@@ -154,7 +163,7 @@ def t(x: Value) -> Value:
     if not isinstance(x, Vector | List) or len(dim) > 2:
         raise RError("argument is not a matrix")
     dimnames = attr(x, "dimnames") or (List([x.attrs["names"]]) if "names" in x.attrs and len(dim) == 1 else None)
-    attrs = {"dim": integers(dim[::-1] if len(dim) == 2 else (1, dim[0]))}
+    attrs: Attributes = {"dim": integers(dim[::-1] if len(dim) == 2 else (1, dim[0]))}
     if dimnames is not None:
         labels, axes = [*dimnames.data, None][1::-1], names_of(dimnames)
         attrs["dimnames"] = List(labels, {"names": strings([*axes, ""][1::-1])} if axes else {})
@@ -189,6 +198,12 @@ def aperm(a: Value, perm: Value, resize: bool) -> Value:
     if not resize:
         return shaped(cells, dim)
     return shaped(cells, take_elements(a.attrs["dim"], axes), dimnames and take_elements(dimnames, axes))
+
+
+@builtin("a, perm = NULL, resize = TRUE, keep.class = TRUE, ...", method=("aperm", "table"))
+def aperm_table(a: Value, perm: Value, resize: bool, keep_class: bool) -> Value:
+    """Puts the dimensions of a table in another order."""
+    return with_attrs(aperm(a, perm, resize), {"class": attr(a, "class") if keep_class else None})
 
 
 @builtin("x")

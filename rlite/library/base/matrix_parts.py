@@ -151,7 +151,7 @@ def _random_largest(values: list[float]) -> int:
 def max_column(m: Value, ties_method: Choice) -> Value:
     """The column of the largest value in each row."""
     cells = as_matrix(as_plain_matrix(m))
-    missing = np.isnan(cells).any(axis=1) | (not cells.shape[1])
+    missing = np.asarray(np.isnan(cells).any(axis=1) | (not cells.shape[1]))
     found = np.zeros(len(cells), int)
     known = cells[~missing]
     if ties_method == "random":

@@ -30,6 +30,7 @@ from rlite.values import (
     with_attrs,
 )
 from rlite.values.arrays import np
+from rlite.values.vectors import Attributes
 
 Shape = tuple[int, ...]
 
@@ -52,7 +53,8 @@ def _margin(x: Vector, axis: int) -> tuple[Value, str | None]:
     dimnames = attr(x, "dimnames")
     if dimnames is None or len(dimnames) != 2:
         return None, None
-    return dimnames.data[axis], (names_of(dimnames) or [None, None])[axis]
+    names = names_of(dimnames)
+    return dimnames.data[axis], names[axis] if names else None
 
 
 def _product(x: Vector, y: Vector, flip_x: bool, flip_y: bool) -> Vector:
@@ -61,16 +63,13 @@ def _product(x: Vector, y: Vector, flip_x: bool, flip_y: bool) -> Vector:
     left = None if x_shape is None else x.data.reshape(x_shape, order="F").transpose((1, 0) if flip_x else (0, 1))
     right = None if y_shape is None else y.data.reshape(y_shape, order="F").transpose((1, 0) if flip_y else (0, 1))
     if left is None:
-        if right is not None:
-            is_row = len(x) == len(right) or (flip_x and len(x) != 1)
-        else:
-            is_row = not flip_y and (flip_x or len(y) != 1)
+        is_row = not flip_y if right is None else len(x) == len(right) or (flip_x and len(x) != 1)
         left = x.data.reshape((1, len(x)) if is_row else (len(x), 1))
     if right is None:
         right = y.data.reshape((len(y), 1) if len(y) == left.shape[1] else (1, len(y)))
     if left.shape[1] != len(right):
         raise RError("non-conformable arguments")
-    attrs = {"dim": integers((len(left), right.shape[1]))}
+    attrs: Attributes = {"dim": integers((len(left), right.shape[1]))}
     (rows, row_axis), (columns, column_axis) = _margin(x, int(flip_x)), _margin(y, int(not flip_y))
     if rows is not None or columns is not None:
         axes = (

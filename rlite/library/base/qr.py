@@ -51,7 +51,7 @@ def qr(x: Value, tol: float, lapack_: bool) -> Value:
     cells = as_matrix(x)
     if not np.isfinite(cells).all():
         raise RError("NA/NaN/Inf in foreign function call (arg 1)")
-    if lapack_:
+    if lapack_ and cells.size:
         compact, order, scales, *_ = lapack("geqp3", cells)(cells)
         parts = QR(compact, scales, order - 1, min(cells.shape))
     else:

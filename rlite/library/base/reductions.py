@@ -19,13 +19,13 @@ from rlite.values import (
     Value,
     Vector,
     as_float,
-    as_vector,
     attrs_except,
     attrs_of,
     box,
     coerce,
     combine,
     common_kind,
+    integers,
     is_factor,
     is_frame,
     is_numeric,
@@ -47,13 +47,19 @@ def without_na(vector: Vector) -> Vector:
     return Vector(vector.kind, vector.data[~missing]) if missing.any() else vector
 
 
+def _has_na(vector: Vector) -> bool:
+    return bool(np.count_nonzero(vector.is_na()))  # much quicker than `any` on a short vector
+
+
 def _pooled(values: Sequence[Value], kinds: Sequence[str], na_rm: bool) -> Vector:
     """All the arguments in one vector."""
+    if len(values) == 1 and type(values[0]) is Vector and values[0].kind in kinds and not na_rm:
+        return values[0]
     vectors = [box(value) for value in values if value is not None]
     for vector in vectors:
         if vector.kind not in kinds:
             raise RError(f"invalid 'type' ({vector.kind}) of argument")
-    pooled = vectors[0] if len(vectors) == 1 else as_vector(combine(vectors, use_names=False))
+    pooled = vectors[0] if len(vectors) == 1 else combine(vectors, use_names=False) if vectors else integers([])
     return without_na(pooled) if na_rm else pooled
 
 
@@ -73,7 +79,7 @@ def sum_(dots: Dots, na_rm: bool) -> Value:
         return float(np.add.reduce(x.data, None, np.longdouble))
     if x.kind == "complex":
         return complex(np.add.reduce(x.data, None, np.clongdouble))
-    if x.is_na().any():
+    if _has_na(x):
         return na_vector("integer")
     return int(np.count_nonzero(x.data) if x.kind == "logical" else x.data.sum(dtype="int64"))
 
@@ -100,7 +106,7 @@ def _extreme(x: Vector, name: str) -> Value:
         if found == found:
             return found
         return NA_REAL if None in Vector("double", x.data[x.is_na()]).tolist() else math.nan
-    if x.is_na().any():
+    if _has_na(x):
         return na_vector("character" if x.kind == "character" else "integer")
     if x.kind == "character":
         return collate(set(x.data.tolist()))[-1 if largest else 0]
@@ -153,9 +159,9 @@ def _decide(dots: Dots, na_rm: bool, deciding: bool) -> Value:
             if type_of(value) not in ("logical", "integer"):
                 warn(f"coercing argument of type '{type_of(value)}' to logical")
             data = coerce(value, "logical").data
-            if (data == deciding).any():
+            if np.count_nonzero(data == deciding):
                 return deciding
-            unknown = unknown or (not na_rm and bool((data == NA_LOGICAL).any()))
+            unknown = unknown or (not na_rm and bool(np.count_nonzero(data == NA_LOGICAL)))
     return na_vector() if unknown else not deciding
 
 
@@ -183,6 +189,8 @@ def mean(x: Value, trim: Value, na_rm: Value) -> Value:
     """The arithmetic mean, after dropping the fraction `trim` from each end."""
     from rlite.numerics import accumulate  # it loads numpy, which `max` and `sum` of scalars do without
 
+    if type(x) is Vector and x.kind == "double" and not x.attrs and na_rm is False and trim == 0:
+        return accumulate.mean(x.data)
     if not is_numeric(x) and type_of(x) not in ("logical", "complex"):
         warn("argument is not numeric or logical: returning NA")
         return NA_REAL
@@ -194,7 +202,7 @@ def mean(x: Value, trim: Value, na_rm: Value) -> Value:
         if fraction > 0:
             raise RError("trimmed means are not defined for complex data")
         return complex(accumulate.mean(data.real), accumulate.mean(data.imag))
-    if (x.kind != "double" or fraction > 0) and x.is_na().any():
+    if (x.kind != "double" or fraction > 0) and _has_na(x):
         return NA_REAL
     if fraction > 0 and len(data):
         dropped = (len(data) - 1) // 2 if fraction >= 0.5 else int(len(data) * fraction)
@@ -205,6 +213,8 @@ def mean(x: Value, trim: Value, na_rm: Value) -> Value:
 def _classed_parallel(values: list[Value], beats: str, na_rm: bool) -> Value:
     """`pmin` or `pmax` through the methods of a class."""
     size = max(map(dispatched_length, values))
+    if not all(map(length, values)):
+        return None
     if not is_frame(values[0]):
         values = [value if dispatched_length(value) == size else rcall("rep_len", value, size) for value in values]
     best = values[0]

@@ -24,13 +24,14 @@ from rlite.values.arrays import np
 
 
 def _rounded(x: Value, digits: Value, compute: Callable[[Array, int], Array]) -> Vector:
+    if type(digits) in (int, float) and abs(digits) < 400 and type_of(x) != "complex":
+        return elementwise(lambda numbers: compute(numbers, math.floor(digits + 0.5)), x)
+
     def by_digits(numbers: Array, places: Array) -> Array:
         if numbers.dtype.kind == "c":
             rounded = numbers.copy()
             rounded.real, rounded.imag = by_digits(numbers.real, places.real), by_digits(numbers.imag, places.real)
             return rounded
-        if type(digits) in (int, float) and abs(digits) < 400:
-            return compute(numbers, math.floor(digits + 0.5))
         places, rounded = np.floor(np.clip(places, -400, 400) + 0.5), numbers.copy()
         for count in np.unique(places[~np.isnan(places)]).tolist():
             rounded[places == count] = compute(numbers[places == count], int(count))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rlite.evaluator import Choice, Dots, builtin, call_function, generic, library_function, rcall
+from rlite.evaluator import Choice, Context, Dots, builtin, call_function, generic, library_function, rcall
 from rlite.library.base.sequences import select
+from rlite.syntax import parse_one
 from rlite.values import (
     MISSING,
     Array,
@@ -93,8 +94,10 @@ def order(dots: Dots, na_last: Value, decreasing: Value, method: Choice) -> Valu
     'x, partial = NULL, na.last = TRUE, decreasing = FALSE, method = c("auto", "shell", "quick", "radix")',
     name="sort.list",
 )
-def sort_list(x: Value, na_last: Value, decreasing: Value, method: Choice) -> Value:
+def sort_list(x: Value, na_last: Value, decreasing: Value, method: Choice, context: Context) -> Value:
     """The positions that put one vector in order."""
+    if context.generic == "sort":  # despite its name, this is no method of `sort`
+        raise RError("'x' must be atomic", parse_one("sort.int(x, na.last = na.last, decreasing = decreasing, ...)"))
     if isinstance(x, List) and not is_object(x):
         raise RError(
             "'x' must be atomic for 'sort.list', method \"shell\" and \"quick\"\nHave you called 'sort' on a list?"
