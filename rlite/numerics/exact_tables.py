@@ -85,7 +85,8 @@ class _Enumeration:
 
     def _divisions(self, rows: tuple[int, ...], part: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Every way to take `part` from the row totals, its sum of log factorials, and its probability."""
-        taken, after = np.zeros((1, 0), int), sum(rows)
+        taken: np.ndarray = np.zeros((1, 0), int)
+        after = sum(rows)
         for row in rows:
             after, wanted = after - row, part - taken.sum(1)
             least = np.maximum(wanted - after, 0)
@@ -93,7 +94,7 @@ class _Enumeration:
             self._spend(4 * choices.sum())
             cells = np.arange(choices.sum()) - np.repeat(choices.cumsum() - choices - least, choices)
             taken = np.column_stack([np.repeat(taken, choices, axis=0), cells])
-        scores = (self.log_factorial[taken] + self.log_factorial[rows - taken]).sum(1)
+        scores = (self.log_factorial[taken] + self.log_factorial[np.subtract(rows, taken)]).sum(1)
         chances = np.exp(scores.min() - scores)
         return taken, scores, chances / chances.sum()
 

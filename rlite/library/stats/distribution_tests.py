@@ -126,11 +126,12 @@ def ks_test(
     else:
         raise RError("'y' must be numeric or a function or a string naming a valid function")
     side = f"the CDF of x lies {'above' if alternative == 'greater' else 'below'} {reference}"
+    title = kind.capitalize() if older_r("exact tests are not so named") else f"{how} {kind}"
     test = make_htest(
         statistic={_SYMBOLS[alternative]: d},
         p_value=min(max(p_value, 0.0), 1.0),
         alternative="two-sided" if alternative == "two.sided" else side,
-        method=f"{kind.capitalize() if older_r('exact tests are not so named') else f'{how} {kind}'} Kolmogorov-Smirnov test",
+        method=f"{title} Kolmogorov-Smirnov test",
         data_name=label,
         exact=how == "Exact",
     )

@@ -105,7 +105,7 @@ def _elementwise(compute: Callable[..., Array], values: list[Value], **options: 
     columns = [_numbers(value) for value in values]
     size = max(map(len, columns)) if all(map(len, columns)) else 0
     columns = [column if size and len(column) in (1, size) else recycle(column, size) for column in columns]
-    result = compute(*columns, **options).astype(float, copy=False)
+    result = compute(*[column[0] if len(column) == 1 else column for column in columns], **options).ravel()
     if (made_here := np.isnan(result)).any():
         result = np.where(made_here, np.nan, result)
         for column in columns:

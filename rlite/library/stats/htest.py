@@ -8,6 +8,7 @@ from typing import Any
 from rlite.evaluator import Dots, builtin, member, option, rcall, write, write_lines
 from rlite.numerics.distributions import probability_of
 from rlite.values import (
+    Array,
     List,
     RError,
     Value,
@@ -77,7 +78,10 @@ def tail_area(alternative: str, level: float) -> float:
 
 
 def interval(
-    alternative: str, level: float, limits: Sequence[float], span: Sequence[float] = (-float("inf"), float("inf"))
+    alternative: str,
+    level: float,
+    limits: Sequence[float] | Array,
+    span: Sequence[float] = (-float("inf"), float("inf")),
 ) -> Vector:
     """A `conf.int`. A one-sided interval runs to that end of `span`."""
     low, high = span[0] if alternative == "less" else limits[0], span[1] if alternative == "greater" else limits[1]

@@ -47,7 +47,7 @@ def integrate(
     function, copies = with_dots(f, dots), 21
 
     def height(x: float) -> float:
-        # scipy asks for one point at a time. Repeating the first finds out, as R does, a function that is not vectorised.
+        # scipy asks for one point at a time. Repeating the first exposes a function that is not vectorised.
         nonlocal copies
         value = function(doubles([x] * copies) if copies > 1 else x)
         if length(value) != copies:

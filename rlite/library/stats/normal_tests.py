@@ -23,6 +23,7 @@ from rlite.library.stats.htest import (
 from rlite.library.stats.htest_samples import FORMULA_FORMALS, READ_BY_FRAME, data_name
 from rlite.numerics.descriptive import accurate_mean, variance
 from rlite.numerics.distributions import quantile_of
+from rlite.syntax import deparse
 from rlite.values import (
     Array,
     List,
@@ -35,7 +36,6 @@ from rlite.values import (
     is_factor,
     is_frame,
     length,
-    names_of,
     type_of,
     warn,
 )
@@ -194,7 +194,7 @@ def bartlett_test(context: Context, x: Value, g: Value | None) -> List:
         groups, label = samples.grouped_samples(context, x, g)
         if min(map(len, groups)) < 2:
             raise RError("there must be at least 2 observations in each group")
-        summaries = [_variance_and_df(group, "x") for group in groups]
+        summaries = [(variance(group), len(group) - 1) for group in groups]
     variances, dfs = np.array(summaries).T
     total, df = dfs.sum(), len(dfs) - 1.0
     statistic = total * np.log(dfs @ variances / total) - dfs @ np.log(variances)
@@ -233,5 +233,4 @@ def oneway_test(context: Context, formula: Value, data: Value | None, var_equal:
             weights @ (means - weights @ means / weights.sum()) ** 2 / ((k - 1) * (1 + 2 * (k - 2) * unevenness))
         )
         df, method = 1 / (3 * unevenness), method + " (not assuming equal variances)"
-    names = names_of(frame) or []
-    return f_test("F", statistic, k - 1, df, method=method, data_name=f"{names[0]} and {' * '.join(names[1:])}")
+    return f_test("F", statistic, k - 1, df, method=method, data_name=" and ".join(map(deparse, formula.args)))

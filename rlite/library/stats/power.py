@@ -52,7 +52,8 @@ def _result(quantities: dict[str, Value], **rest: Any) -> List:
 
 
 @builtin(
-    f'n = NULL, delta = NULL, sd = 1, sig.level = 0.05, power = NULL, type = c("two.sample", "one.sample", "paired"), {_SIDES}',
+    "n = NULL, delta = NULL, sd = 1, sig.level = 0.05, power = NULL,"
+    f' type = c("two.sample", "one.sample", "paired"), {_SIDES}',
     name="power.t.test",
 )
 def power_t_test(

@@ -164,14 +164,16 @@ def ansari_test(context: Context, x: Value, y: Value, alternative: Choice, exact
 
 @builtin(f"x, y, {ALTERNATIVES}, ...", method=("mood.test", "default"))
 def mood_test(context: Context, x: Value, y: Value, alternative: Choice) -> List:
-    """Mood's test that two samples share a scale. Tied values share their mean score, after Mielke (1967)."""
+    """Mood's test that two samples share a scale."""
     values, m, n = _pooled(x, y)
     total = m + n
     if total < 3:
         raise RError("not enough observations")
     _, tie, sizes = np.unique(values, return_inverse=True, return_counts=True)
     scores = (np.add.reduceat((np.arange(total) - (total - 1) / 2) ** 2, sizes.cumsum() - sizes) / sizes)[tie]
-    z = (scores[:m].sum() - m * scores.mean()) / np.sqrt(m * n / total * scores.var(ddof=1))
+    # R's allowance for ties, unlike Mielke's, depends on their sizes alone.
+    ties = (sizes * (sizes**2 - 1.0) * (sizes**2 - 4 + 15.0 * (total - sizes) ** 2)).sum() / (total * (total - 1))
+    z = (scores[:m].sum() - m * scores.mean()) / np.sqrt(m * n / 180 * ((total + 1) * (total**2 - 4) - ties))
     return make_htest(
         statistic={"Z": z},
         p_value=p_value_of(alternative, "norm", z, 0, 1),

@@ -90,7 +90,8 @@ def _given_probabilities(counts: Array, p: Array | None, rescale: bool) -> Array
 
 
 @builtin(
-    "x, y = NULL, correct = TRUE, p = rep(1/length(x), length(x)), rescale.p = FALSE, simulate.p.value = FALSE, B = 2000",
+    "x, y = NULL, correct = TRUE, p = rep(1/length(x), length(x)), rescale.p = FALSE,"
+    " simulate.p.value = FALSE, B = 2000",
     name="chisq.test",
     ignore="p",
 )
@@ -110,6 +111,7 @@ def chisq_test(
     counts, correction, replicates = _counts(x), 0.0, None
     if not (total := counts.sum()):
         raise RError("at least one entry of 'x' must be positive")
+    df: float
     if counts.ndim == 2:
         rows, columns = counts.sum(1), counts.sum(0)
         fitted, df, method = (
@@ -171,8 +173,9 @@ def _odds_ratio_inference(
 
 
 @builtin(
-    "x, y = NULL, workspace = 200000, hybrid = FALSE, hybridPars = c(expect = 5, percent = 80, Emin = 1), control = list(),"
-    ' or = 1, alternative = "two.sided", conf.int = TRUE, conf.level = 0.95, simulate.p.value = FALSE, B = 2000',
+    "x, y = NULL, workspace = 200000, hybrid = FALSE, hybridPars = c(expect = 5, percent = 80, Emin = 1),"
+    ' control = list(), or = 1, alternative = "two.sided", conf.int = TRUE, conf.level = 0.95,'
+    " simulate.p.value = FALSE, B = 2000",
     name="fisher.test",
     ignore="control",
 )
@@ -217,7 +220,7 @@ def fisher_test(
     if hybrid:
         raise unsupported("fisher.test(hybrid = TRUE)")
     try:
-        p_value = no_likelier_tables(counts, 2000 * workspace) if min(counts.shape) > 1 else 1.0
+        p_value = no_likelier_tables(counts, 1000 * workspace) if min(counts.shape) > 1 else 1.0
     except TooManyTables:
         raise RError("too many tables to enumerate: increase 'workspace', or use 'simulate.p.value = TRUE'") from None
     return make_htest(p_value=p_value, alternative=alternative, method=method, data_name=label)

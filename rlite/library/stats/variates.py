@@ -31,6 +31,8 @@ from rlite.values import (
 from rlite.values.arrays import np
 
 _NUMBER = (int, float)
+#: From this many counts on, whole arrays beat a loop.
+_MANY = 100
 
 
 def _draw_count(n: Value) -> int:
@@ -279,17 +281,22 @@ def rbinom(n: Value, size: Value, prob: Value) -> Value:
     """Draws from the binomial distribution."""
     if (one := _one_binomial(n, size, prob)) is not NotImplemented:
         return one
+    from rlite.numerics.random.inversion import binomials
+
     count = _draw_count(n)
-    (chance,) = _parameters(count, prob)
-    if size == 1 and np.all((chance > 0) & (chance < 1)):
-        rarer = random_stream().uniforms(count) >= 1 - np.minimum(chance, 1 - chance)
-        return integers(rarer != (chance > 0.5))
+    if count >= _MANY and (drawn := binomials(random_stream(), count, *_parameters(count, size, prob))) is not None:
+        return integers(drawn)
     return _counts(_each(n, discrete.binomial, _is_binomial, size, prob))
 
 
 @builtin("n, lambda", scalar=_one_poisson)
 def rpois(n: Value, lambda_: Value) -> Value:
     """Draws from the Poisson distribution."""
+    from rlite.numerics.random.inversion import poissons
+
+    count = _draw_count(n)
+    if count >= _MANY and (drawn := poissons(random_stream(), count, *_parameters(count, lambda_))) is not None:
+        return integers(drawn)
     return _counts(_each(n, discrete.poisson, lambda mean: 0 <= mean < inf, lambda_))
 
 

@@ -31,7 +31,8 @@ class _Ranking:
 
     def __init__(self, x: Array, y: Array | None, digits: float) -> None:
         self.x, self.y, self.digits = x, y, digits
-        self.law, self.sizes = ("signrank", (len(x),)) if y is None else ("wilcox", (len(x), len(y)))
+        self.law = "signrank" if y is None else "wilcox"
+        self.sizes = [len(x)] if y is None else [len(x), len(y)]
         self.span = (
             (x.min(initial=np.inf), x.max(initial=-np.inf)) if y is None else (x.min() - y.max(), x.max() - y.min())
         )
@@ -63,7 +64,9 @@ class _Ranking:
 
         ends = miss(self.span[0]), miss(self.span[1])
         if np.isnan(ends).any():
-            raise RError("cannot compute confidence interval when all observations are zero or tied")
+            fault = "zero or tied" if self.y is None else "tied"
+            warn(f"cannot compute confidence interval when all observations are {fault}", None)
+            raise RError("missing value where TRUE/FALSE needed")
         return (
             self.span[0]
             if ends[0] <= 0

@@ -9,13 +9,13 @@ import numpy as np
 
 from rlite.numerics.distributions.elementary import NORMAL
 from rlite.numerics.distributions.incomplete import beta_tail, gamma_tail, log_beta_tail, log_gamma_tail
-from rlite.numerics.distributions.laws import LN2, LN_2PI, Law, Numbers, PositiveLaw, log1mexp, patched
+from rlite.numerics.distributions.laws import LN2, LN_2PI, Law, Numbers, PositiveLaw, log1mexp, patched, where
 from rlite.numerics.distributions.saddle_point import deviance, log_binomial, log_poisson, stirling_error
 
 
 def _at_origin(shape: Numbers, finite: Numbers) -> Numbers:
     """The log density at zero, of a law that goes there as `x ** (shape - 1)`."""
-    return np.where(shape == 1, finite, np.where(shape < 1, np.inf, -np.inf))
+    return where(shape == 1, finite, where(shape < 1, np.inf, -np.inf))
 
 
 class Gamma(PositiveLaw):
@@ -24,7 +24,7 @@ class Gamma(PositiveLaw):
 
     def log_pdf(self, x: Numbers, shape: Numbers, scale: Numbers) -> Numbers:
         inner = log_poisson(shape, x / scale) + np.log(shape / x)
-        return np.where(x > 0, inner, _at_origin(shape, -np.log(scale)))
+        return where(x > 0, inner, _at_origin(shape, -np.log(scale)))
 
     def tail(self, x: Numbers, lower: bool, shape: Numbers, scale: Numbers) -> Numbers:
         return gamma_tail(x / scale, shape, lower)
@@ -36,7 +36,7 @@ class Gamma(PositiveLaw):
         from scipy.special import gammainccinv, gammaincinv
 
         shape, scale = parameters
-        return np.where(shape == 0, 0, scale * (gammaincinv if lower else gammainccinv)(shape, p))
+        return where(shape == 0, 0, scale * (gammaincinv if lower else gammainccinv)(shape, p))
 
 
 GAMMA = Gamma()
@@ -83,8 +83,8 @@ class Beta(Law):
         return 0.0, 1.0
 
     def log_pdf(self, x: Numbers, a: Numbers, b: Numbers) -> Numbers:
-        inner = np.where((a == 1) & (b == 1), 0, _log_beta_kernel(x, 1 - x, a, b) - np.log(x * (1 - x)))
-        return np.where(x == 0, _at_origin(a, np.log(b)), np.where(x == 1, _at_origin(b, np.log(a)), inner))
+        inner = where((a == 1) & (b == 1), 0, _log_beta_kernel(x, 1 - x, a, b) - np.log(x * (1 - x)))
+        return where(x == 0, _at_origin(a, np.log(b)), where(x == 1, _at_origin(b, np.log(a)), inner))
 
     def tail(self, x: Numbers, lower: bool, a: Numbers, b: Numbers) -> Numbers:
         return beta_tail(x, 1 - x, a, b, lower)
@@ -94,7 +94,7 @@ class Beta(Law):
 
     def inverse(self, p: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
         a, b = parameters
-        return np.where((a == 0) | (b == 0), a > 0, _beta_inverse(p, lower, a, b))
+        return where((a == 0) | (b == 0), a > 0, _beta_inverse(p, lower, a, b))
 
 
 class Student(Law):
@@ -104,7 +104,7 @@ class Student(Law):
     def log_pdf(self, x: Numbers, df: Numbers) -> Numbers:
         half, more = df / 2, (df + 1) / 2
         height = stirling_error(more) - stirling_error(half) - deviance(half, more) - LN_2PI / 2
-        return np.where(df < np.inf, height - more * np.log1p(x * x / df), -(LN_2PI + x * x) / 2)
+        return where(df < np.inf, height - more * np.log1p(x * x / df), -(LN_2PI + x * x) / 2)
 
     def tail(self, x: Numbers, lower: bool, df: Numbers) -> Numbers:
         from scipy.special import stdtr
@@ -114,7 +114,7 @@ class Student(Law):
     def log_tail(self, x: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
         (df,) = parameters
         outer = log_beta_tail(1 / (1 + x * x / df), 1 / (1 + df / (x * x)), df / 2, 0.5, True) - LN2
-        result = np.where((x < 0) == lower, outer, log1mexp(outer))
+        result = where((x < 0) == lower, outer, log1mexp(outer))
         return patched(result, df == np.inf, lambda x: NORMAL.log_tail(x, lower, 0, 1), x)
 
     def inverse(self, p: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
@@ -135,7 +135,7 @@ class Fisher(PositiveLaw):
         inner = _log_beta_kernel(df1 * x / total, df2 / total, df1 / 2, df2 / 2) - np.log(x)
         inner = patched(inner, df2 == np.inf, GAMMA.log_pdf, x, df1 / 2, 2 / df1)
         inner = patched(inner, df1 == np.inf, lambda x, a: GAMMA.log_pdf(1 / x, a, 1 / a) - 2 * np.log(x), x, df2 / 2)
-        return np.where(x > 0, inner, _at_origin(df1 / 2, 0))
+        return where(x > 0, inner, _at_origin(df1 / 2, 0))
 
     def _tail(self, of_beta: Any, of_gamma: Any, x: Numbers, lower: bool, df1: Numbers, df2: Numbers) -> Numbers:
         total = df1 * x + df2
@@ -157,7 +157,7 @@ class Fisher(PositiveLaw):
         result = patched(
             result, (df1 > 4e5) & (df1 > df2), lambda p, a: a / GAMMA.inverse(p, not lower, a, 1), p, df2 / 2
         )
-        return np.where((df1 == np.inf) & (df2 == np.inf), 1, result)
+        return where((df1 == np.inf) & (df2 == np.inf), 1, result)
 
 
 LAWS = {"gamma": GAMMA, "chisq": ChiSquared(), "beta": Beta(), "t": Student(), "f": Fisher()}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.numerics.distributions.incomplete import beta_tail, gamma_tail, log_beta_tail, log_gamma_tail
-from rlite.numerics.distributions.laws import Law, Numbers, is_fractional, log1mexp, one_by_one, patched
+from rlite.numerics.distributions.laws import Law, Numbers, is_fractional, log1mexp, one_by_one, patched, where
 from rlite.numerics.distributions.saddle_point import log_binomial, log_poisson
 
 
@@ -15,7 +15,7 @@ class CountLaw(Law):
 
 def _complement_power(p: Numbers, n: Numbers) -> Numbers:
     """`(1 - p) ** n`, exactly so for a fair coin."""
-    return np.where(1 - (1 - p) == p, (1 - p) ** n, np.exp(n * np.log1p(-p)))
+    return where(1 - (1 - p) == p, (1 - p) ** n, np.exp(n * np.log1p(-p)))
 
 
 class Binomial(CountLaw):
@@ -23,7 +23,7 @@ class Binomial(CountLaw):
         return (size >= 0) & (size < np.inf) & ~is_fractional(size) & (prob >= 0) & (prob <= 1)
 
     def support(self, *parameters: Numbers) -> tuple[Numbers, Numbers]:
-        return 0.0, np.where(parameters[1] > 0, np.rint(parameters[0]), 0)
+        return 0.0, where(parameters[1] > 0, np.rint(parameters[0]), 0)
 
     def log_pdf(self, x: Numbers, size: Numbers, prob: Numbers) -> Numbers:
         return log_binomial(x, np.rint(size), prob, 1 - prob)
@@ -31,7 +31,7 @@ class Binomial(CountLaw):
     def pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         size, prob = parameters
         inner = super().pdf(x, size, prob)
-        return np.where(x == 0, _complement_power(prob, size), np.where(x == size, prob**size, inner))
+        return where(x == 0, _complement_power(prob, size), where(x == size, prob**size, inner))
 
     def tail(self, x: Numbers, lower: bool, size: Numbers, prob: Numbers) -> Numbers:
         return beta_tail(prob, 1 - prob, x + 1, np.rint(size) - x, not lower)
@@ -46,7 +46,7 @@ class Poisson(CountLaw):
         return mean >= 0
 
     def support(self, *parameters: Numbers) -> tuple[Numbers, Numbers]:
-        return 0.0, np.where(parameters[0] > 0, np.inf, 0)
+        return 0.0, where(parameters[0] > 0, np.inf, 0)
 
     def log_pdf(self, x: Numbers, mean: Numbers) -> Numbers:
         return log_poisson(x, mean)
@@ -63,13 +63,13 @@ class Geometric(CountLaw):
         return (prob > 0) & (prob <= 1)
 
     def support(self, *parameters: Numbers) -> tuple[Numbers, Numbers]:
-        return 0.0, np.where(parameters[0] < 1, np.inf, 0)
+        return 0.0, where(parameters[0] < 1, np.inf, 0)
 
     def pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         return parameters[0] * _complement_power(parameters[0], x)
 
     def log_pdf(self, x: Numbers, prob: Numbers) -> Numbers:
-        return np.log(prob) + np.where(x > 0, x * np.log1p(-prob), 0)
+        return np.log(prob) + where(x > 0, x * np.log1p(-prob), 0)
 
     def tail(self, x: Numbers, lower: bool, prob: Numbers) -> Numbers:
         return (-np.expm1((x + 1) * np.log1p(-prob))) if lower else np.exp((x + 1) * np.log1p(-prob))
@@ -89,14 +89,14 @@ class NegativeBinomial(CountLaw):
 
     def support(self, *parameters: Numbers) -> tuple[Numbers, Numbers]:
         size, _, q = self._shape(*parameters)
-        return 0.0, np.where((size > 0) & (q > 0), np.inf, 0)
+        return 0.0, where((size > 0) & (q > 0), np.inf, 0)
 
     def log_pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         size, p, q = self._shape(*parameters)
         # The expansion keeps its digits when its count is the smaller of the two.
         few = x < size
-        mass = log_binomial(np.minimum(x, size), x + size, np.where(few, q, p), np.where(few, p, q))
-        return np.where(size > 0, mass - np.log1p(x / size), 0)
+        mass = log_binomial(np.minimum(x, size), x + size, where(few, q, p), where(few, p, q))
+        return where(size > 0, mass - np.log1p(x / size), 0)
 
     def tail(self, x: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
         size, p, q = self._shape(*parameters)
@@ -137,7 +137,7 @@ class Hypergeometric(CountLaw):
         """The tail that does not hold the mean is summed outwards, as a multiple of its first mass."""
         white, black, drawn = map(np.rint, parameters)
         flip = x * (white + black) > drawn * white
-        x, white, black = np.where(flip, drawn - x - 1, x), np.where(flip, black, white), np.where(flip, white, black)
+        x, white, black = where(flip, drawn - x - 1, x), where(flip, black, white), where(flip, white, black)
         outer = self.log_pdf(x, white, black, drawn) + np.log1p(one_by_one(_masses_below, x, white, black, drawn))
         return patched(outer, flip == lower, log1mexp, outer)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlite.numerics.distributions.laws import LN_2PI, Law, Numbers, PositiveLaw, log1mexp, patched
+from rlite.numerics.distributions.laws import LN_2PI, Law, Numbers, PositiveLaw, log1mexp, patched, where
 from rlite.numerics.normal_quantile import normal_quantiles
 
 
@@ -15,9 +15,7 @@ class Normal(Law):
     def log_pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         mean, sd = parameters
         z = (x - mean) / sd
-        return patched(
-            -(LN_2PI / 2 + 0.5 * z * z + np.log(sd)), sd == 0, lambda z: np.where(z == z, -np.inf, np.inf), z
-        )
+        return patched(-(LN_2PI / 2 + 0.5 * z * z + np.log(sd)), sd == 0, lambda z: where(z == z, -np.inf, np.inf), z)
 
     def pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         mean, sd = parameters
@@ -25,7 +23,7 @@ class Normal(Law):
         return patched(0.3989422804014327 * np.exp(-0.5 * z * z) / sd, sd == 0, super().pdf, x, mean, sd)
 
     def _outward(self, x: Numbers, lower: bool, mean: Numbers, sd: Numbers) -> Numbers:
-        z = np.where((sd == 0) & (x == mean), np.inf, (x - mean) / sd)
+        z = where((sd == 0) & (x == mean), np.inf, (x - mean) / sd)
         return z if lower else -z
 
     def tail(self, x: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
@@ -57,7 +55,7 @@ class LogNormal(PositiveLaw):
     valid = NORMAL.valid
 
     def log_pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
-        return np.where(x > 0, NORMAL.log_pdf(np.log(x), *parameters) - np.log(x), -np.inf)
+        return where(x > 0, NORMAL.log_pdf(np.log(x), *parameters) - np.log(x), -np.inf)
 
     def tail(self, x: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
         return NORMAL.tail(np.log(x), lower, *parameters)
@@ -78,10 +76,10 @@ class Uniform(Law):
 
     def pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         low, high = parameters
-        return np.where(low < high, 1 / (high - low), np.nan)
+        return where(low < high, 1 / (high - low), np.nan)
 
     def log_pdf(self, x: Numbers, low: Numbers, high: Numbers) -> Numbers:
-        return np.where(low < high, -np.log(high - low), np.nan)
+        return where(low < high, -np.log(high - low), np.nan)
 
     def tail(self, x: Numbers, lower: bool, low: Numbers, high: Numbers) -> Numbers:
         return (x - low if lower else high - x) / (high - low)
@@ -170,7 +168,7 @@ class Cauchy(Law):
     def inverse(self, p: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
         location, scale = parameters
         nearer = np.minimum(p, 1 - p)
-        distance = np.where(nearer == 0.25, 1, 1 / np.tan(np.pi * nearer))
+        distance = where(nearer == 0.25, 1, 1 / np.tan(np.pi * nearer))
         return location + scale * np.sign(p - 0.5 if lower else 0.5 - p) * distance
 
 

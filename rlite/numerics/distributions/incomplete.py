@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rlite.numerics.distributions.laws import Numbers, patched
+from rlite.numerics.distributions.laws import Numbers, patched, where
 from rlite.numerics.distributions.saddle_point import log_poisson
 
 _TINY = 1e-300
@@ -55,19 +55,20 @@ def _far_beta_below(x: Numbers, y: Numbers, a: Numbers, b: Numbers) -> Numbers:
         m = k // 2
         return (-(a + m) * (a + b + m) if k % 2 else m * (b - m)) * x / ((a + k - 1) * (a + k)), 1.0
 
-    return a * np.log(x) + b * np.log(y) - betaln(a, b) - np.log(a * _continued_fraction(terms, np.ones_like(x)))
+    log_x, log_y = where(x < y, np.log(x), np.log1p(-y)), where(x < y, np.log1p(-x), np.log(y))
+    return a * log_x + b * log_y - betaln(a, b) - np.log(a * _continued_fraction(terms, np.ones_like(x)))
 
 
 def log_gamma_tail(x: Numbers, shape: Numbers, lower: bool) -> Numbers:
     near = gamma_tail(x, shape, lower)
-    result = np.where(near > 0.5, np.log1p(-gamma_tail(x, shape, not lower)), np.log(near))
+    result = where(near > 0.5, np.log1p(-gamma_tail(x, shape, not lower)), np.log(near))
     underflows = (near < _TINY) & (x > 0) & (x < np.inf)
     return patched(result, underflows, _far_gamma_below if lower else _far_gamma_above, x, shape)
 
 
 def log_beta_tail(x: Numbers, y: Numbers, a: Numbers, b: Numbers, lower: bool) -> Numbers:
     near = beta_tail(x, y, a, b, lower)
-    result = np.where(near > 0.5, np.log1p(-beta_tail(x, y, a, b, not lower)), np.log(near))
+    result = where(near > 0.5, np.log1p(-beta_tail(x, y, a, b, not lower)), np.log(near))
     return patched(
         result, (near < _TINY) & (x > 0) & (y > 0), _far_beta_below, *((x, y, a, b) if lower else (y, x, b, a))
     )

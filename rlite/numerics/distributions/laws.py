@@ -15,18 +15,27 @@ LN_2PI = 1.837877066409345483560659472811
 LOG_TINY = -700.0
 
 
+def where(condition: Numbers, chosen: Numbers, other: Numbers) -> Numbers:
+    """`np.where`, without its cost for a single condition: samplers call densities on scalars."""
+    if type(condition) is np.ndarray:
+        return np.where(condition, chosen, other)
+    return np.float64(chosen if condition else other)
+
+
 def log1mexp(x: Numbers) -> Numbers:
     """`log(1 - exp(x))`, after Maechler (2012)."""
-    return np.where(x > -LN2, np.log(-np.expm1(x)), np.log1p(-np.exp(x)))
+    return where(x > -LN2, np.log(-np.expm1(x)), np.log1p(-np.exp(x)))
 
 
 def is_fractional(x: Numbers) -> Numbers:
-    return np.abs(x - np.rint(x)) > 1e-9 * np.maximum(1, np.abs(x))
+    return abs(x - np.rint(x)) > 1e-9 * (1 + abs(x))
 
 
 def patched(result: Numbers, mask: Numbers, compute: Callable[..., Numbers], *arguments: Numbers) -> Numbers:
     """`result`, with `compute(*arguments)` where `mask` holds. It is computed only there."""
-    if not np.any(mask):
+    if type(mask) is not np.ndarray:
+        return compute(*arguments) if mask else result
+    if not mask.any():
         return result
     result, mask, *columns = np.broadcast_arrays(result, mask, *arguments)
     result = result.astype(float)
@@ -57,7 +66,7 @@ class Law:
 
     def log_tail(self, x: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
         near = self.tail(x, lower, *parameters)
-        return np.where(near > 0.5, np.log1p(-self.tail(x, not lower, *parameters)), np.log(near))
+        return where(near > 0.5, np.log1p(-self.tail(x, not lower, *parameters)), np.log(near))
 
     def inverse(self, p: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
         return self._search(lambda x: self.tail(x, lower, *parameters), p, lower, parameters)
@@ -72,7 +81,7 @@ class Law:
             self.inverse(np.exp(log_p), lower, *parameters),
             self.inverse(-np.expm1(log_p), not lower, *parameters),
         )
-        return patched(np.where(log_p < -LN2, near, far), log_p < LOG_TINY, by_search, log_p, *parameters)
+        return patched(where(log_p < -LN2, near, far), log_p < LOG_TINY, by_search, log_p, *parameters)
 
     def _search(self, tail: Callable[[Numbers], Numbers], p: Numbers, lower: bool, parameters: Any) -> Numbers:
         """The least point whose tail reaches `p`, by bisection on a scale that is logarithmic far from zero."""
@@ -82,16 +91,14 @@ class Law:
             p, low = p + np.abs(p) * (-8 if lower else 8) * 2.0**-52, low - 1.0
         low, high = np.maximum(low, -1e300), np.minimum(high, 1e300)
         while True:
-            middle = np.where(
-                high - low > 2 + np.minimum(abs(low), abs(high)), _wide_middle(low, high), (low + high) / 2
-            )
+            middle = where(high - low > 2 + np.minimum(abs(low), abs(high)), _wide_middle(low, high), (low + high) / 2)
             middle = np.floor(middle) if self.discrete else middle
             open_ = (low < middle) & (middle < high)
             if not open_.any():
-                return np.where(np.abs(high) >= 1e300, high * np.inf, high)
-            value = tail(np.where(open_, middle, high))
+                return where(np.abs(high) >= 1e300, high * np.inf, high)
+            value = tail(where(open_, middle, high))
             reached = value >= p if lower else value <= p
-            low, high = np.where(open_ & ~reached, middle, low), np.where(open_ & reached, middle, high)
+            low, high = where(open_ & ~reached, middle, low), where(open_ & reached, middle, high)
 
     @np.errstate(all="ignore")
     def density(self, x: Numbers, *parameters: Numbers, log: bool = False) -> np.ndarray:
@@ -107,7 +114,7 @@ class Law:
         q, *rest = _arrays(q, parameters)
         q = np.floor(q + 1e-7) if self.discrete else q
         low, high = self.support(*rest)
-        at_ends = np.where((q >= high) == lower, 0.0 if log else 1.0, -np.inf if log else 0.0)
+        at_ends = where((q >= high) == lower, 0.0 if log else 1.0, -np.inf if log else 0.0)
         tail, inside = self.log_tail if log else self.tail, (low <= q if self.discrete else low < q) & (q < high)
         return self._complete(at_ends, inside, lambda q, *rest: tail(q, lower, *rest), q, rest)
 
@@ -115,25 +122,27 @@ class Law:
     def quantile(self, p: Numbers, *parameters: Numbers, lower: bool = True, log: bool = False) -> np.ndarray:
         p, *rest = _arrays(p, parameters)
         (low, high), (never, always) = self.support(*rest), (-np.inf, 0) if log else (0, 1)
-        at_ends = np.where((never <= p) & (p <= always), np.where((p == always) == lower, high, low), np.nan)
+        at_ends = where((never <= p) & (p <= always), where((p == always) == lower, high, low), np.nan)
         inverse, inside = self.log_inverse if log else self.inverse, (never < p) & (p < always) & (low < high)
         return self._complete(at_ends, inside, lambda p, *rest: inverse(p, lower, *rest), p, rest)
 
     def _complete(self, outside: Numbers, inside: Numbers, compute: Any, x: Numbers, rest: list[Numbers]) -> np.ndarray:
         valid = self.valid(*rest) & (x == x)
         inside = inside & valid
-        if inside.size and inside.all():
-            result = compute(x, *rest)
-            return result if np.shape(result) == inside.shape else np.broadcast_to(result, inside.shape).copy()
-        return patched(np.where(valid, outside, np.nan), inside, compute, x, *rest)
+        if inside.all() if inside.shape else inside:
+            result = compute(x, *rest) if inside.size else 0.0
+        else:
+            result = patched(where(valid, outside, np.nan), inside, compute, x, *rest)
+        result = np.asarray(result, float)
+        return result if result.shape == inside.shape else np.broadcast_to(result, inside.shape).copy()
 
 
 def _wide_middle(low: Numbers, high: Numbers) -> Numbers:
     return np.maximum(np.sinh((np.arcsinh(low) + np.arcsinh(high)) / 2), low + 1)
 
 
-def _arrays(x: Numbers, parameters: tuple[Numbers, ...]) -> list[np.ndarray]:
-    return [np.asarray(each, float) for each in (x, *parameters)]
+def _arrays(x: Numbers, parameters: tuple[Numbers, ...]) -> list[Numbers]:
+    return [np.float64(each) for each in (x, *parameters)]
 
 
 class PositiveLaw(Law):

@@ -10,7 +10,7 @@ from scipy import special
 
 from rlite.numerics.distributions import continuous
 from rlite.numerics.distributions.incomplete import beta_tail, gamma_tail
-from rlite.numerics.distributions.laws import Law, Numbers, PositiveLaw, one_by_one, patched
+from rlite.numerics.distributions.laws import Law, Numbers, PositiveLaw, one_by_one, patched, where
 from rlite.numerics.distributions.saddle_point import log_poisson
 
 _BETA, _STUDENT = continuous.LAWS["beta"], continuous.LAWS["t"]
@@ -61,7 +61,7 @@ class NoncentralBeta(Law):
     def log_pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         def one(x: float, a: float, b: float, ncp: float) -> float:
             counts, weights = _mixture(ncp / 2)
-            return weights @ _BETA.pdf(np.float64(x), a + counts, np.float64(b))
+            return (weights * _BETA.pdf(np.float64(x), a + counts, np.float64(b))).sum()
 
         return np.log(one_by_one(one, x, *parameters))
 
@@ -107,8 +107,8 @@ class NoncentralStudent(Law):
     def log_pdf(self, x: Numbers, df: Numbers, ncp: Numbers) -> Numbers:
         gap = self.tail(x * np.sqrt(1 + 2 / df), True, df + 2, ncp) - self.tail(x, True, df, ncp)
         at_zero = _STUDENT.log_pdf(np.float64(0), df) - ncp * ncp / 2
-        inner = np.where(np.abs(x) > np.sqrt(df * 2.0**-52), np.log(np.abs(df * gap / x)), at_zero)
-        return np.where(df > 1e8, continuous.NORMAL.log_pdf(x, ncp, np.float64(1)), inner)
+        inner = where(np.abs(x) > np.sqrt(df * 2.0**-52), np.log(np.abs(df * gap / x)), at_zero)
+        return where(df > 1e8, continuous.NORMAL.log_pdf(x, ncp, np.float64(1)), inner)
 
     def tail(self, x: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
         return one_by_one(partial(_student_tail, lower=lower), x, *parameters)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import comb
+from math import comb, exp, ldexp, log
 
 import numpy as np
 
@@ -18,7 +18,8 @@ def _signed_rank_masses(n: int) -> np.ndarray:
     for rank in range(1, n + 1):
         masses[rank:] += masses[:-rank].copy()
         masses /= 2
-    return masses
+    # R scales by exp(-n log 2), whose last bit decides whether 1/64 prints as 0.01563.
+    return masses * ldexp(exp(-n * log(2)), n) if n < 1000 else masses
 
 
 @lru_cache(8)
@@ -55,7 +56,9 @@ class RankLaw(Law):
     def tail(self, x: Numbers, lower: bool, *parameters: Numbers) -> Numbers:
         def one(x: float, *sizes: float) -> float:
             masses = self.masses(*map(round, sizes))
-            return min((masses[: int(x) + 1] if lower else masses[int(x) + 1 :]).sum(), 1.0)
+            in_lower_half = 2 * x < len(masses)
+            nearer = masses[: int(x) + 1 if in_lower_half else len(masses) - 1 - int(x)].cumsum()[-1]
+            return nearer if in_lower_half == lower else 0.5 - nearer + 0.5
 
         return one_by_one(one, x, *parameters)
 

@@ -7,7 +7,7 @@ from math import lgamma
 
 import numpy as np
 
-from rlite.numerics.distributions.laws import LN_2PI, Numbers, one_by_one, patched
+from rlite.numerics.distributions.laws import LN_2PI, Numbers, one_by_one, patched, where
 
 
 def _half_integer_errors() -> np.ndarray:
@@ -34,7 +34,7 @@ def stirling_error(n: Numbers) -> Numbers:
     square, total = n * n, 0.0
     for coefficient in (1 / 156, 691 / 360360, 1 / 1188, 1 / 1680, 1 / 1260, 1 / 360, 1 / 12):
         total = coefficient - total / square
-    small, tabled = (n <= 15) & (n >= 0), 2 * n == np.floor(2 * n)
+    small, tabled = (n <= 15) & (n >= 0), n % 0.5 == 0
     result = patched(total / n, small & tabled, lambda n: _HALF_INTEGER_ERRORS[(2 * n).astype(int)], n)
     return patched(result, small & ~tabled, directly, n)
 
@@ -50,12 +50,15 @@ def deviance(x: Numbers, mean: Numbers) -> Numbers:
             total = total + term / odd
         return total
 
-    return patched(x * np.log(x / mean) + mean - x, np.abs(x - mean) < 0.1 * (x + mean), by_series, x, mean)
+    # This grouping rounds as R does, which decides how the exact fractions of coin tosses print.
+    log_ratio = np.log(x / mean)
+    direct = where(x > mean, x * (log_ratio - 1) + mean, x * log_ratio + mean - x)
+    return patched(direct, abs(x - mean) < 0.1 * (x + mean), by_series, x, mean)
 
 
 def log_poisson(x: Numbers, mean: Numbers) -> Numbers:
     inner = -0.5 * (LN_2PI + np.log(x)) - stirling_error(x) - deviance(x, mean)
-    return np.where(x == 0, -mean, np.where(mean == np.inf, -np.inf, inner))
+    return where(x == 0, -mean, where(mean == np.inf, -np.inf, inner))
 
 
 def log_binomial(x: Numbers, n: Numbers, p: Numbers, q: Numbers) -> Numbers:
@@ -64,6 +67,6 @@ def log_binomial(x: Numbers, n: Numbers, p: Numbers, q: Numbers) -> Numbers:
         stirling_error(n) - stirling_error(x) - stirling_error(n - x) - deviance(x, n * p) - deviance(n - x, n * q)
     )
     inner = exponent - 0.5 * (LN_2PI + np.log(x) + np.log1p(-x / n))
-    chance, other = np.where(x == 0, q, p), np.where(x == 0, p, q)
-    at_end = np.where(n == 0, 0, n * np.where(chance < other, np.log(chance), np.log1p(-other)))
-    return np.where((x == 0) | (x == n), at_end, inner)
+    chance, other = where(x == 0, q, p), where(x == 0, p, q)
+    at_end = where(n == 0, 0, n * where(chance < other, np.log(chance), np.log1p(-other)))
+    return where((x == 0) | (x == n), at_end, inner)

@@ -1,6 +1,6 @@
 """The studentized range, by the quadrature of Copenhaver and Holland (1988).
 
-Its cut-offs, and the four-decimal tolerance of the quantile, show in R's seventh digit, so they are the paper's.
+The cut-offs, and the four-decimal tolerance of the quantile, are those that give R's seventh digit.
 """
 
 from __future__ import annotations
@@ -40,7 +40,7 @@ def _below(q: float, means: float, df: float, ranges: float) -> float:
         u = (2 * piece - 1 + nodes) * half_width
         exponent = constant + (df / 2 - 1) * np.log(u) - u * df / 4
         part = (weights * np.exp(exponent) * (exponent >= -30)) @ _range_below(q * np.sqrt(u / 2), means, ranges)
-        if piece * half_width >= 1 and part <= 1e-8:
+        if piece * half_width >= 1 and part <= 1e-14:
             break
         total += part
     return min(total, 1.0)

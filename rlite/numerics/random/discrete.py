@@ -79,7 +79,7 @@ def _binomial_btpe(stream: Stream, n: int, p: float) -> int:
     peak, variance, odds = n * p + p, n * p * q, p / q
     mode = int(peak)
     p1, xm = int(2.195 * sqrt(variance) - 4.6 * q) + 0.5, mode + 0.5
-    xl, xr, c = xm - p1, xm + p1, 0.134 + 20.5 / (15.3 + xm)
+    xl, xr, c = xm - p1, xm + p1, 0.134 + 20.5 / (15.3 + mode)
     left, right = (a * (1 + 0.5 * a) for a in ((peak - xl) / (peak - xl * p), (xr - peak) / (xr * q)))
     p2 = p1 * (1 + c + c)
     p3 = p2 + c / left
@@ -109,7 +109,7 @@ def _binomial_btpe(stream: Stream, n: int, p: float) -> int:
         if log(v) < centre - margin:
             return y
         if log(v) <= centre + margin:
-            x1, f1, z, w = y + 1, peak + 1, n + 1 - peak, n - y + 1
+            x1, f1, z, w = y + 1, mode + 1, n + 1 - mode, n - y + 1
             bound = xm * log(f1 / x1) + (n - mode + 0.5) * log(z / w) + (y - mode) * log(w * p / (x1 * q))
             if log(v) <= bound + sum(map(_stirling_tail, (f1, z, x1, w))):
                 return y

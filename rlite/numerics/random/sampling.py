@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from rlite.numerics.random.stream import Stream
@@ -10,21 +12,19 @@ from rlite.numerics.random.stream import Stream
 _ALIAS_THRESHOLD = 200
 
 
+class _Unmoved(dict[int, int]):
+    """The items of a large population, of which only those that have moved are stored."""
+
+    def __missing__(self, place: int) -> int:
+        return place
+
+
 def without_replacement(stream: Stream, size: int, count: int) -> np.ndarray:
     """Each chosen item gives its place to the last one left."""
-    position, chosen = stream.position, []
-    if count * 8 < size:
-        moved: dict[int, int] = {}
-        for left in range(size, size - count, -1):
-            place = position(left)
-            chosen.append(moved.get(place, place))
-            moved[place] = moved.get(left - 1, left - 1)
-    else:
-        pool = list(range(size))
-        for left in range(size, size - count, -1):
-            place = position(left)
-            chosen.append(pool[place])
-            pool[place] = pool[left - 1]
+    chosen = stream.shrinking_positions(size, count)
+    pool: Any = _Unmoved() if count * 16 < size else list(range(size))
+    for draw, place in enumerate(chosen):
+        chosen[draw], pool[place] = pool[place], pool[size - draw - 1]
     return np.array(chosen, "int64")
 
 

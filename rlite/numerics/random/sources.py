@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -71,6 +71,7 @@ class MersenneTwister(Source):
         self.twister = random.Random(0)
         self.twister.setstate((3, (*state[1:], min(state[0] or 624, 624)), None))
         self.bits = self.twister.getrandbits
+        self.half_word = partial(self.bits, 16)  # type: ignore[method-assign]
 
     def state(self) -> list[int]:
         *words, position = self.twister.getstate()[1]
@@ -78,9 +79,6 @@ class MersenneTwister(Source):
 
     def uniform(self) -> float:
         return self.bits(32) * _PER_WORD or _LEAST
-
-    def half_word(self) -> int:
-        return self.bits(16)
 
     @cached_property
     def _bulk(self) -> Any:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 #: Long arrays are filled in blocks that stay in the cache.
 _BLOCK = 2**15
 #: Below this many draws, a Python loop beats numpy.
-_FEW = 64
+_FEW = 100
 #: Inversion takes 27 bits from one uniform, and the rest from the next.
 _LEADING = 2**27
 _normal_quantile = NormalDist().inv_cdf  # algorithm AS 241
@@ -83,6 +83,19 @@ class Stream:
                     drawn = drawn << 16 | half_word()
             if drawn & mask < size:
                 return drawn & mask
+
+    def shrinking_positions(self, size: int, count: int) -> list[int]:
+        """`position(size)`, `position(size - 1)` and so on, `count` times."""
+        if self.rounding:
+            return [self.position(left) for left in range(size, size - count, -1)]
+        half_word, mask, places = self.source.half_word, (1 << (size - 1).bit_length()) - 1, []
+        for left in range(size, size - count, -1):
+            if left + left <= mask + 1:
+                mask >>= 1
+            while (drawn := (half_word() if mask < 65535 else half_word() << 16 | half_word()) & mask) >= left:
+                pass
+            places.append(drawn)
+        return places
 
     def positions(self, size: float, count: int) -> ndarray:
         """`count` results of `position(size)`."""
