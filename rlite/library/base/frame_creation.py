@@ -50,7 +50,7 @@ from rlite.values.arrays import np
 from rlite.values.frames import automatic_row_names, has_automatic_row_names, stored_row_names
 from rlite.values.ordering import match_positions, unique_positions
 
-_COLUMN_CLASSES = ("factor", "ordered", "Date", "POSIXct", "difftime", "noquote", "numeric_version")
+_COLUMN_CLASSES = ("factor", "ordered", "Date", "POSIXct", "difftime", "noquote", "numeric_version", "roman")
 
 
 class Block(NamedTuple):
@@ -95,9 +95,9 @@ def _block(value: Value, as_factors: bool) -> Block:
     value = box(value)
     if value is None:
         return Block([], None, 0, None)
-    if isinstance(value, Vector) and "dim" not in value.attrs:
-        if not is_object(value) or class_of(value)[0] in _COLUMN_CLASSES:
-            return _vector_block(value, as_factors)
+    is_simple = not is_object(value) or class_of(value)[0] in _COLUMN_CLASSES
+    if isinstance(value, Vector) and "dim" not in value.attrs and is_simple:
+        return _vector_block(value, as_factors)
     if not is_frame(value):
         value = rcall("as.data.frame", value, optional=True, stringsAsFactors=as_factors)
     labels = None if has_automatic_row_names(value) else row_names(value)
@@ -429,7 +429,9 @@ def expand_grid(dots: Dots, keep_out_attrs: bool, stringsasfactors: bool) -> Val
     names = [name or f"Var{number}" for number, (name, _) in enumerate(items, 1)]
     values = [box(value) if value is not None else integers([]) for _, value in items]
     values = [with_attrs(value, {"dim": None, "dimnames": None}) if dim_of(value) else value for value in values]
-    sizes = [length(value) for value in values]
+    if any(map(is_frame, values)):
+        raise RError("the arguments must be vectors, factors or one list of them")
+    sizes = [row_count(value) for value in values]
     columns = [
         take_rows(factor_in_order(value) if stringsasfactors and type_of(value) == "character" else value, positions)
         for value, positions in zip(values, grid_positions(sizes))
