@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from rlite.evaluator import builtin
-from rlite.library.base.patterns import Match, Pattern, all_matches, compile_pattern, replacer
+from rlite.library.base.patterns import Match, Pattern, all_matches, compile_pattern, may_match_nothing, replacer
 from rlite.library.base.texts import in_place_of, map_known, recycled, require_text, texts_of
 from rlite.values import (
     List,
@@ -94,12 +95,10 @@ def _substitute(
         old = texts_of(pattern)[0]
         return in_place_of(x, map_known(lambda text: text.replace(old, new, -1 if every else 1), texts))
     expand = replacer(new, perl)
-    distinct = set(texts) - {None}
-    if every:
-        results = {text: _replace_all(compiled, expand, text) for text in distinct}
-    else:
-        results = {text: compiled.sub(expand, text, 1) for text in distinct}
-    return in_place_of(x, map(results.get, texts))
+    if not every or not may_match_nothing(compiled):
+        replace = partial(compiled.sub, expand if "\\" in new else new, count=0 if every else 1)
+        return in_place_of(x, map_known(replace, texts))
+    return in_place_of(x, map_known(partial(_replace_all, compiled, expand), texts))
 
 
 @builtin(f"pattern, replacement, x, {SWITCHES}", ignore="useBytes")

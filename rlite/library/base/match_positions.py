@@ -186,7 +186,7 @@ def regmatches(x: Value, m: Value, invert: Value) -> Value:
             shape = only_attrs(m.data[at], "names", "dim", "dimnames") if found else {}
             results.append(strings(inside).replace_attrs(shape))
         else:
-            outside = [text] if text is None else _between(text, found)
+            outside: list[Any] = [text] if text is None else _between(text, found)
             results.append(strings(outside if inverted else _interleaved(outside, inside)))
     return List(results, only_attrs(x, "names"))
 

@@ -113,6 +113,11 @@ def all_matches(pattern: Pattern, text: str, at_end: bool = False) -> Iterator[M
             return
 
 
+def may_match_nothing(pattern: Pattern) -> bool:
+    """False only if every match is sure to hold a character; R and Python differ over empty matches."""
+    return pattern.search("") is not None or re.search(r"\(\?|\\[bBGKmM]", pattern.pattern) is not None
+
+
 def replacer(replacement: str, perl: bool) -> Callable[[Match], str]:
     """What `replacement`, with its back-references and Perl's case switches, makes of a match."""
     parts: list[str | tuple[int, Callable[[str], str]]] = []

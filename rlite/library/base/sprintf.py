@@ -22,11 +22,13 @@ from rlite.values import (
     attrs_of,
     coerce,
     is_atomic,
+    is_object,
     length,
     strings,
     type_of,
     warn,
 )
+from rlite.values.arrays import np
 
 _PIECE = re.compile(r"%%|%[^diosfeEgGxXaAcupn]*(?:[diosfeEgGxXaAcupn]|\Z)|[^%]+")
 _FIELD = re.compile(r"%(?:(\d+)\$)?([-+ #0]*)(\*(?:\d+\$)?|\d*)(?:\.(\*(?:\d+\$)?|\d*))?([diosfeEgGxXaA])")
@@ -117,7 +119,7 @@ def _convert(field: Field, value: Value) -> list[str]:
     kind = type_of(value)
     if kind not in _ADVICE:
         raise RError("unsupported type")
-    items = [value] if type(value) in (int, float) else as_vector(value).tolist()  # type: ignore[union-attr]
+    items = [value] if type(value) in (int, float) and value == value else as_vector(value).tolist()  # type: ignore[union-attr]
     if field.letter in "dioxX":
         if kind == "double" and all(x is None or (abs(x) <= MAX_INTEGER and x == int(x)) for x in items):
             kind, items = "integer", [None if x is None else int(x) for x in items]
@@ -134,6 +136,8 @@ def _fill_slot(slot: _Slot, values: Sequence[Value], rows: range) -> list[str]:
     if not all(0 <= position < len(values) for position in (slot.argument, slot.star or 0)):
         raise RError("too few arguments")
     value = values[slot.argument]
+    if slot.star is None and rows.step > 1 and isinstance(value, Vector) and not is_object(value):
+        return _convert(slot.field, value.take(np.array(rows) % len(value)))
     if slot.star is None:
         texts = _convert(slot.field, value)
         return texts if len(texts) == len(rows) and rows.step == 1 else [texts[row % len(texts)] for row in rows]

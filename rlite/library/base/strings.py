@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 from rlite.evaluator import Choice, Dots, Strings, builtin
 from rlite.formatting.text import display_width
@@ -55,7 +56,7 @@ def nzchar(x: Value, keepna: bool) -> Vector:
     return shaped_like(x, [None if text is None and keepna else text != "" for text in as_strings(x)], "logical")
 
 
-def _bounds(value: Value, size: int) -> list[int | None]:
+def _bounds(value: Value, size: int) -> list[Any]:
     if size and not length(value):
         raise RError("invalid substring arguments")
     return list(recycled(coerce(value, "integer").tolist(), size))
@@ -65,12 +66,19 @@ def _cut(text: str, start: int, stop: int) -> str:
     return text[max(start - 1, 0) : max(stop, 0)]
 
 
-@builtin("x, start, stop")
+def _cut_scalar(*args: Value) -> Value:
+    if len(args) == 3 and type(args[0]) is str and all(type(at) in (int, float) and abs(at) < 1e9 for at in args[1:]):
+        return _cut(args[0], int(args[1]), int(args[2]))
+    return NotImplemented
+
+
+@builtin("x, start, stop", scalar=_cut_scalar)
 def substr(x: Value, start: Value, stop: Value) -> Value:
     """The characters of each string from `start` to `stop`."""
-    if type(x) is str and type(start) is int and type(stop) is int:
-        return _cut(x, start, stop)
     texts = texts_of(x)
+    if length(start) == length(stop) == 1 and None not in (bounds := _bounds(start, 1) + _bounds(stop, 1)):
+        part = slice(max(bounds[0] - 1, 0), max(bounds[1], 0))
+        return in_place_of(x, [text and text[part] for text in texts])
     return in_place_of(x, map_recycled(_cut, texts, _bounds(start, len(texts)), _bounds(stop, len(texts))))
 
 

@@ -21,12 +21,16 @@ from rlite.values import (
     only_attrs,
     type_of,
 )
+from rlite.values.coercion import penalty_for_scientific, scalar_text
+from rlite.values.vectors import SCALAR_KINDS
 
 
 def texts_of(value: Value) -> list[Any]:
     """`as.character(value)`, with dispatch, as a list with `None` for NA."""
     if type(value) is str:
         return [value]
+    if type(value) in SCALAR_KINDS and value == value:
+        return [scalar_text(value, 15, penalty_for_scientific())]
     return as_strings(rcall("as.character", value) if is_object(value) and not is_factor(value) else value)
 
 

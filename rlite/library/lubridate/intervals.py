@@ -37,7 +37,7 @@ def shifted_wall(wall: Array, parts: dict[str, Array], roll: str = "NA") -> Arra
     clock = Clock(wall, "UTC")
     year, month = clock.year + year, clock.month + month
     last = days_in_month(year, month)
-    mday = np.where(clock.day <= last, clock.day, {"NA": NA_REAL, "last": last, "first": last + 1}[roll])
+    mday = np.where(clock.day <= last, clock.day, last + {"NA": NA_REAL, "last": 0, "first": 1}[roll])
     return (days_from_civil(year, month, mday) + day) * DAY + clock.time_of_day + hour * 3600 + minute * 60 + second
 
 

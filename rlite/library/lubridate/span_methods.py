@@ -47,6 +47,7 @@ from rlite.values import (
     length,
     make_frame,
     strings,
+    with_attr,
 )
 from rlite.values.arrays import np
 
@@ -137,10 +138,11 @@ def span_sort_key(x: Value) -> Array:
     return seconds_of(x)
 
 
-@builtin("x, ...", method=("as.data.frame", *_SPANS))
-def span_as_frame(x: Value, context: Context) -> Value:
+@builtin("x, row.names = NULL, optional = FALSE, ...", method=("as.data.frame", *_SPANS))
+def span_as_frame(x: Value, row_names: Value, optional: bool, context: Context) -> Value:
     """Spans as the one column of a data frame."""
-    return make_frame({context.label("x"): x})
+    frame = make_frame({context.label("x"): x}, row_names)
+    return with_attr(frame, "names", None) if optional else frame
 
 
 def _move(time: Value, span: Value) -> Value:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from rlite.evaluator import Dots, Doubles, Strings, builtin
 from rlite.library.base.difftime import in_units
@@ -45,7 +46,7 @@ def unit_named(text: str) -> str:
 def make_period(amounts: Mapping[str, Array]) -> Value:
     given = dict(zip(amounts, aligned(*amounts.values()))) if amounts else {"second": np.zeros(0)}
     zero = sum(part * 0.0 for part in given.values()) + 0.0
-    parts = {name: given.get(name, 0) + zero for name in PARTS}
+    parts: dict[str, Any] = {name: given.get(name, 0) + zero for name in PARTS}
     parts["day"] = parts["day"] + 7 * given.get("week", 0)
     if any((parts[name] % 1 > 0).any() for name in PARTS[:-1]):
         raise RError("invalid class “Period” object: periods must have integer values")

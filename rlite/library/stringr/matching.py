@@ -248,7 +248,7 @@ def str_replace_all(string: Value, pattern: Value, replacement: Value) -> Vector
     options = {name: item for name, item in pattern.attrs.items() if name != "names"}
     for old, new in zip(names, texts_of(pattern)):
         texts = _replace(texts, strings([old]).replace_attrs(options), strings([new]), None)
-    return named_like(string, texts)
+    return strings(texts)
 
 
 @builtin("string, pattern")
@@ -322,4 +322,4 @@ def word(string: Value, start: Value, end: Value, sep: Value) -> Vector:
         )
 
     starts, ends = (coerce(each, "integer").tolist() for each in (start, end))
-    return strings(map_rows(words, string=texts_of(string), start=starts, end=ends, sep=patterns_of(sep)))
+    return named_like(string, map_rows(words, string=texts_of(string), start=starts, end=ends, sep=patterns_of(sep)))

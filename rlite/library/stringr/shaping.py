@@ -103,7 +103,7 @@ def replace_sub(string: Value, start: Value, end: Value, omit_na: bool, value: V
         else:
             cut = _slice(*row[:3])
             texts.append(row[0][: cut.start] + row[3] + row[0][cut.stop :])
-    return named_like(string, texts)
+    return strings(texts)
 
 
 @builtin("string, times, sep = NULL")

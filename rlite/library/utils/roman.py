@@ -7,7 +7,7 @@ import re
 from rlite.evaluator import Context, LazyDots, Optional, builtin, print_default, rcall
 from rlite.formatting.text import pad_all
 from rlite.library.base.texts import map_known, shaped_like
-from rlite.values import MISSING, Value, Vector, as_strings, coerce, inherits, integers, make_frame, type_of, with_class
+from rlite.values import MISSING, Value, Vector, as_strings, coerce, inherits, integers, type_of, with_class
 
 _SYMBOLS = {"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40}
 _SYMBOLS |= {"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
@@ -58,12 +58,6 @@ def print_roman(x: Value) -> Value:
 def subset_roman(x: Value, dots: LazyDots, context: Context) -> Value:
     """Elements, still as Roman numerals."""
     return with_class(context.next_method(), "roman")
-
-
-@builtin("x, ...", method=("as.data.frame", "roman"))
-def roman_as_frame(x: Value, context: Context) -> Value:
-    """Roman numerals as the one column of a data frame."""
-    return make_frame({context.label("x"): x})
 
 
 @builtin("e1, e2", method=("Ops", "roman"))
