@@ -82,37 +82,38 @@ def adjusted(p: Array, method: str, count: float) -> Array:
 
 
 @builtin("p, method = p.adjust.methods, n = length(p)", name="p.adjust", ignore="n")
-def p_adjust(context: Context, p: Value, method: Choice) -> Vector:
+def p_adjust(context: Context, p: Value, method: Value) -> Vector:
     """Adjusts p-values for the number of comparisons made."""
     values = as_doubles(p).copy()
     present = ~np.isnan(values)
     count = as_float(force(context.argument("n")), "n") if context.supplied("n") else present.sum()
     if not count >= present.sum():
         raise RError("n >= lp is not TRUE")
-    values[present] = adjusted(values[present], method, count)
+    values[present] = adjusted(values[present], match_choice(method, _METHODS), count)
     return doubles(values, names_vector(p))
 
 
-def _pairwise_table(compare: Callable[[int, int], float], names: Sequence[str], method: str) -> Vector:
+def _pairwise_table(compare: Callable[[int, int], float], names: Sequence[str], method: Value) -> Vector:
     """The lower triangle of adjusted p-values. `compare` gets the later group first."""
     size = max(len(names) - 1, 0)
     table = np.full((size, size), NA_REAL)
     for column in range(size):
         table[column:, column] = [compare(row, column) for row in range(column + 1, size + 1)]
     present = ~np.isnan(table)
-    table[present] = adjusted(table[present], method, present.sum())
+    table[present] = adjusted(table[present], match_choice(method, _METHODS), present.sum())
     return make_matrix(table, names[1:], names[:-1])
 
 
 @builtin("compare.levels, level.names, p.adjust.method", name="pairwise.table")
 def pairwise_table(compare_levels: Function, level_names: Strings, p_adjust_method: Value) -> Vector:
     """A table of adjusted p-values, from a function that compares two groups by number."""
-    method = match_choice(p_adjust_method, _METHODS)
-    return _pairwise_table(lambda i, j: as_float(call_function(compare_levels, [i + 1, j + 1])), level_names, method)
+    return _pairwise_table(
+        lambda i, j: as_float(call_function(compare_levels, [i + 1, j + 1])), level_names, p_adjust_method
+    )
 
 
-def _pairwise_result(title: str, label: str, table: Vector, method: str) -> List:
-    parts = {"method": title, "data.name": label, "p.value": table, "p.adjust.method": method}
+def _pairwise_result(title: str, label: str, table: Vector, method: Value) -> List:
+    parts = {"method": title, "data.name": label, "p.value": table, "p.adjust.method": match_choice(method, _METHODS)}
     return make_list(parts, classes="pairwise.htest")
 
 
@@ -131,7 +132,7 @@ def pairwise_t_test(
     context: Context,
     x: Value,
     g: Value,
-    p_adjust_method: Choice,
+    p_adjust_method: Value,
     pool_sd: bool,
     paired: bool,
     alternative: Choice,
@@ -161,7 +162,7 @@ def pairwise_t_test(
 
 @builtin("x, g, p.adjust.method = p.adjust.methods, paired = FALSE, ...", name="pairwise.wilcox.test")
 def pairwise_wilcox_test(
-    context: Context, x: Value, g: Value, p_adjust_method: Choice, paired: bool, dots: Dots
+    context: Context, x: Value, g: Value, p_adjust_method: Value, paired: bool, dots: Dots
 ) -> List:
     """Compares every pair of groups by Wilcoxon's test."""
     (groups, names), titles = _split(x, g), []
@@ -176,7 +177,7 @@ def pairwise_wilcox_test(
 
 
 @builtin("x, n, p.adjust.method = p.adjust.methods, ...", name="pairwise.prop.test")
-def pairwise_prop_test(context: Context, x: Value, n: Value | None, p_adjust_method: Choice, dots: Dots) -> List:
+def pairwise_prop_test(context: Context, x: Value, n: Value | None, p_adjust_method: Value, dots: Dots) -> List:
     """Compares every pair of proportions."""
     successes, trials, label = successes_and_trials(context, x, n)
     if len(trials) < 2:

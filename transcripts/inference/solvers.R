@@ -1,0 +1,12 @@
+# Roots, extremes, integrals and the power calculations built on them
+str(uniroot(function(x) x^2 - 2, c(0, 2)))
+str(uniroot(function(x, a) exp(x) - a, c(0, 1), a = 20, extendInt = "yes"))
+tryCatch(uniroot(function(x) x^2 + 1, c(0, 1)), error = conditionMessage)
+optimize(function(p) dbinom(7, 20, p), c(0, 1), maximum = TRUE)
+integrate(dnorm, -Inf, Inf)
+integrate(function(x) 1 / ((x + 1) * sqrt(x)), 0, Inf)
+tryCatch(integrate(function(x) 1, 0, 1), error = conditionMessage)
+integrate(function(x) x, 0, Inf, stop.on.error = FALSE)
+power.prop.test(p1 = 0.5, p2 = 0.7, power = 0.8)
+power.anova.test(4, NULL, 1, 3, power = 0.8)
+power.t.test(n = 20:21, delta = 1, strict = TRUE)

@@ -1,0 +1,15 @@
+# Counts, proportions and rates
+set.seed(1)
+prop.test(c(14, 20), c(40, 41), p = c(0.3, 0.4))
+prop.test(c(14, 20), c(40, 41), alternative = "greater")
+prop.trend.test(c(15, 12, 5), c(30, 30, 30))
+pairwise.prop.test(c(14, 20, 9), c(40, 41, 30))
+poisson.test(10, 4, 2)
+poisson.test(c(11, 23), c(800, 3011))
+chisq.test(c(10, 20, 14), simulate.p.value = TRUE, B = 200)
+chisq.test(mtcars$am, mtcars$vs)$residuals
+fisher.test(mtcars$am, mtcars$vs, alternative = "greater")
+fisher.test(mtcars$cyl, mtcars$am, simulate.p.value = TRUE, B = 300)
+mantelhaen.test(UCBAdmissions)
+mantelhaen.test(UCBAdmissions, exact = TRUE)
+mantelhaen.test(HairEyeColor)
