@@ -31,12 +31,12 @@ class Stroke(NamedTuple):
 class Lines(NamedTuple):
     """Each path is an array of rows (x, y); a row that is not finite breaks it."""
 
-    paths: Sequence[Array]
+    paths: Sequence[Array] | Array
     stroke: Stroke
 
 
 class Polygons(NamedTuple):
-    paths: Sequence[Array]
+    paths: Sequence[Array] | Array
     fills: Sequence[str]
     stroke: Stroke
 
@@ -47,7 +47,7 @@ class Points(NamedTuple):
     x: Array
     y: Array
     symbols: Sequence[int | str | None]
-    sizes: Sequence[float]
+    sizes: Array
     fills: Sequence[str]
     stroke: Stroke
 

@@ -47,16 +47,15 @@ def _rgba(colours: Sequence[str]) -> Array:
 
 
 def _stroke_style(stroke: Stroke, count: int) -> dict[str, Any]:
-    if len(stroke.dashes) == 1:
-        dashes, widths = stroke.dashes, stroke.widths
-    else:
+    dashes, widths = stroke.dashes, np.asarray(stroke.widths)
+    if len(dashes) > 1:
         dashes, widths = [stroke.dashes[i % len(stroke.dashes)] for i in range(count)], np.resize(stroke.widths, count)
     shown = np.array([pattern is not None for pattern in dashes])
     return {
         "edgecolors": _rgba(stroke.colours),
-        "linewidths": np.asarray(widths) * shown,
-        "linestyles": [(0, pattern) if pattern and min(widths) > 0 else "solid" for pattern in dashes],
-        "capstyle": "butt" if any(dashes) else {"square": "projecting"}.get(stroke.cap, stroke.cap),
+        "linewidths": widths * shown,
+        "linestyles": [(0, pattern) if pattern and widths.all() else "solid" for pattern in dashes],
+        "capstyle": {"square": "projecting"}.get(stroke.cap, stroke.cap),
         "joinstyle": {"mitre": "miter"}.get(stroke.join, stroke.join),
     }
 
@@ -139,7 +138,8 @@ _ARTISTS: dict[type, Any] = {Lines: _lines, Polygons: _polygons, Points: _points
 
 def paint(page: Page) -> Figure:
     background = "white" if page.background == TRANSPARENT else page.background
-    figure = Figure(figsize=(page.width, page.height), facecolor=background, layout="none")
+    figure = Figure(figsize=(page.width, page.height), facecolor=background)
+    figure.set_layout_engine("none")
     # Unlike `dpi_scale_trans`, this follows the figure through the changes of resolution made by `savefig`.
     inches = Affine2D().scale(1 / page.width, 1 / page.height) + figure.transFigure
     for depth, (mark, (left, right, bottom, top)) in enumerate(page.marks):

@@ -153,7 +153,7 @@ def grid(args: Args) -> dict[str, Array | None]:
                 axp[2] = 1
             at = tick_positions(axp, paper.usr(axis), paper.is_log(axis))
         elif (cells := as_float(count)) >= 1:
-            at = paper.units(axis, np.linspace(*paper.plot[2 * axis : 2 * axis + 2], int(cells) + 1)[1:-1])
+            at = paper.units(axis, np.linspace(paper.plot[2 * axis], paper.plot[2 * axis + 1], int(cells) + 1)[1:-1])
         if at is not None:
             draw_rules(axis, at, args)
         found["at" + "xy"[axis]] = at
@@ -172,8 +172,8 @@ def rasterImage(args: Args) -> None:
     pixels = channels(colours_of(picture)).reshape(rows, columns, 4)[::-1]
     edges = recycled(*[numbers_of(args[name]) for name in ("xleft", "xright", "ybottom", "ytop")])
     for left, right, bottom, top in zip(*edges):
-        x = np.linspace(*paper.inches(0, [left, right]), columns + 1)
-        y = np.linspace(*paper.inches(1, [bottom, top]), rows + 1)
+        x = np.linspace(paper.inches(0, left), paper.inches(0, right), columns + 1)
+        y = np.linspace(paper.inches(1, bottom), paper.inches(1, top), rows + 1)
         paper.add(Raster(x, y, pixels, args.flag("interpolate")), args.xpd)
 
 

@@ -34,8 +34,9 @@ class Lettering:
         size, font = self.sizes[index % len(self.sizes)], self.fonts[index % len(self.fonts)]
         return Box() if label is None or size <= 0 else typeset(label, size, font, align, self.spacing)
 
-    def put(self, label: Value, x: float, y: float, adjust: Any = (0.5, 0.5), angle: float = 0, index: int = 0) -> None:
+    def put(self, label: Value, at: Any, adjust: Any = (0.5, 0.5), angle: float = 0, index: int = 0) -> None:
         """Draw at a position in inches."""
+        x, y = at
         box, colour = self.box(label, index, adjust[0]), self.colours[index % len(self.colours)]
         if label != "" and box.runs and math.isfinite(x + y):
             canvas().add(Text(float(x), float(y), box, tuple(adjust), angle, colour, self.family), self.xpd)
@@ -53,7 +54,7 @@ def draw_text(x: Any, y: Any, labels: list[Value], args: Args) -> None:
     for index in range(max(len(path), len(labels)) if len(path) and labels else 0):
         (across, up), own = _POSITIONS.get(int(positions[index % len(positions)]), ((0, 0), adjust))
         left, bottom = path[index % len(path)]
-        lettering.put(labels[index % len(labels)], left + across * offset, bottom + up * offset, own, angle, index)
+        lettering.put(labels[index % len(labels)], (left + across * offset, bottom + up * offset), own, angle, index)
 
 
 @drawing(
@@ -105,7 +106,7 @@ def margin_text(
         line += (1 - bias if side in (1, 4) else bias) / paper.pars["mex"]
     x, y = margin_position(side, along, line * paper.line, edge_of(side) if edge is None else edge)
     chosen = [given if given == given else default for given, default in zip(adjust, usual)]
-    lettering.put(label, x, y, chosen, 90 * (perpendicular == bool(side % 2)), index)
+    lettering.put(label, (x, y), chosen, 90 * (perpendicular == bool(side % 2)), index)
 
 
 def _along(side: int, share: float, outer: bool) -> float:
@@ -134,7 +135,7 @@ def mtext(args: Args) -> None:
         if number not in (1, 2, 3, 4):
             raise RError("invalid 'side' value")
         side, share = int(number), at if at == at else adj if adj == adj and not is_perpendicular(number, las) else 0.5
-        along = paper.inches(1 - side % 2, at) if at == at and not outer else _along(side, share, outer)
+        along = float(paper.inches(1 - side % 2, at)) if at == at and not outer else _along(side, share, outer)
         label = labels[index % len(labels)]
         margin_text(lettering, label, side, line, along, las, (adj, padj), edge_of(side, outer), index)
 
@@ -164,9 +165,9 @@ def title(args: Args) -> None:
         if name != "main":
             margin_text(lettering, label, side, given if given == given else line, along, 0, (adj, 0), edge)
         elif given == given:
-            lettering.put(label, along, edge + given * paper.line, (adj, 0))
+            lettering.put(label, (along, edge + given * paper.line), (adj, 0))
         else:
-            lettering.put(label, along, edge + paper.pars["oma" if outer else "mar"][2] / 2 * paper.line, (adj, 0.5))
+            lettering.put(label, (along, edge + paper.pars["oma" if outer else "mar"][2] / 2 * paper.line), (adj, 0.5))
 
 
 def annotate(args: Args) -> None:

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from rlite.evaluator import Context, Promise, builtin, force, rcall
+from rlite.evaluator import Context, Promise, as_function, builtin, force, library_function, rcall
 from rlite.evaluator.context import is_absent
 from rlite.library.graphics.canvas import canvas
 from rlite.library.grdevices.colours import colours_of
@@ -19,12 +19,15 @@ from rlite.render.page import Dashes, Stroke
 from rlite.values import (
     MISSING,
     Array,
+    Function,
+    List,
     RError,
     Value,
     as_bool,
     as_float,
     as_str,
     as_strings,
+    as_vector,
     box,
     coerce,
     length,
@@ -143,7 +146,9 @@ class Args(dict[str, Value]):
     def cycle(self, name: str, count: int, default: Any = None) -> Array:
         return np.resize(self.numbers(name, default), count)
 
-    def limits(self, name: str, default: Sequence[float]) -> list[float]:
+    def limits(self, name: str, default: Sequence[float] | Array) -> list[float]:
+        if self.get(name) is not None and length(self[name]) != 2:
+            raise RError(f"invalid '{name}' value")
         return list(default) if self.get(name) is None else numbers_of(self[name]).tolist()
 
     def flag(self, name: str, default: bool | None = None) -> bool:
@@ -157,9 +162,17 @@ class Args(dict[str, Value]):
 
     def pick(self, names: str, position: int | Array) -> Args:
         """With the arguments in `names` recycled and cut down to the elements at `position`."""
-        given = {name: box(self[name]) for name in names.split() if length(self.get(name))}
+        given = {name: as_vector(self[name]) for name in names.split() if length(self.get(name))}
         chosen = {name: value.take(np.atleast_1d(position) % len(value)) for name, value in given.items()}
         return self.but({name: value.data[0] if value.kind == "list" else value for name, value in chosen.items()})
+
+    def list_of(self, name: str) -> List:
+        if not isinstance(self[name], List):
+            raise RError(f"'{name}' is wrongly structured")
+        return self[name]
+
+    def function(self, name: str, default: str) -> Function:
+        return as_function(self[name], self.context.caller) if name in self else library_function(default)
 
     def run(self, name: str) -> bool:
         """Evaluate a postponed argument, if it was given."""

@@ -43,7 +43,7 @@ _TIME_STEPS = [
     *[(60 * minutes, "%H:%M") for minutes in (1, 2, 5, 10, 15, 30, 60, 180)],
     *[(3600 * hours, "%b %d %H:%M") for hours in (6, 12)],
     *[(_DAY * days, "%b %d") for days in (1, 2, 7, 14)],
-    *[(_MONTH * months, "%b" if months < 6 else "%Y-%m") for months in (1, 3, 6)],
+    *[(_MONTH * months, "%b %Y") for months in (1, 3, 6)],
     *[(_MONTH * 12 * years, "%Y") for years in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)],
 ]
 

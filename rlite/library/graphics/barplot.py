@@ -92,7 +92,7 @@ def barplot_default(args: Args) -> Value:
     tops = (heights.ravel("F")[None] if beside else heights.cumsum(axis=0)) + offset
     bottoms = np.vstack([base + offset, tops[:-1]])
     middles = (left + right) / 2
-    result = middles.reshape((rows, columns), order="F") if beside and is_matrix else middles
+    result = middles.reshape((rows, columns), order="F") if beside else middles
     if not args.flag("plot"):
         return result
 
@@ -101,11 +101,12 @@ def barplot_default(args: Args) -> Value:
         span = finite_range(tops, bottoms if logged else offset - 0.01 * (tops - offset))
         ranges = [[left.min(), right.max()], span]
         start_plot(args.defaults({"xaxs" if horizontal else "yaxs": "i"}), *ranges[:: -1 if horizontal else 1])
-    style = args.only("col border density angle xpd")
+    style = args.only("col border density angle xpd").defaults(border=args.value("fg"))
     if not beside:
         style = style.pick("col border density angle", np.arange(rows))
-    sides = np.repeat(left, len(tops)), bottoms.ravel("F"), np.repeat(right, len(tops)), tops.ravel("F")
-    draw_rectangles(*[sides[i] for i in ((1, 0, 3, 2) if horizontal else range(4))], style)
+    corners = (left.repeat(len(tops)), bottoms.ravel("F")), (right.repeat(len(tops)), tops.ravel("F"))
+    (x0, y0), (x1, y1) = [corner[::-1] if horizontal else corner for corner in corners]
+    draw_rectangles(x0, y0, x1, y1, style)
     names = args.value("names.arg", dimnames_of(height)[1] if is_matrix else names_vector(height))
     if args.flag("axisnames") and names is not None:
         if length(names) not in (len(middles), columns):

@@ -66,7 +66,7 @@ def boxplot_default(args: Args) -> Value:
     groups = list(x.data) if isinstance(x, List) else [x, *args.unnamed]
     if not groups:
         raise RError("invalid first argument")
-    numbered = [str(number + 1) for number in range(len(groups))] if len(groups) > 1 or isinstance(x, List) else [""]
+    numbered = [str(number + 1) for number in range(len(groups))]
     names = args.get("names") if "names" in args else strings((isinstance(x, List) and names_of(x)) or numbered)
     if length(names) > len(groups):
         raise RError(f"'names' attribute [{length(names)}] must be the same length as the vector [{len(groups)}]")

@@ -14,7 +14,7 @@ from typing import Any
 
 from rlite.library.grdevices.colours import colour_name, colours_of
 from rlite.library.grdevices.devices import Device, active_device
-from rlite.library.grdevices.ticks import axis_parameters
+from rlite.library.grdevices.ticks import Numbers, axis_parameters
 from rlite.render import Page
 from rlite.render.page import Mark, Region
 from rlite.values import NA_REAL, Array, RError, warn
@@ -226,7 +226,7 @@ class Canvas:
         self.device.changed()
 
     @contextmanager
-    def arranged(self, layout: Layout, mar: Sequence[float], oma: Sequence[float] = (0, 0, 0, 0)) -> Iterator[None]:
+    def arranged(self, layout: Layout, mar: Numbers, oma: Numbers = (0, 0, 0, 0)) -> Iterator[None]:
         """For a plot of several panels: a page of its own, after which the user's settings come back."""
         saved = dict(self.pars), self.layout, self.fixed
         self.fixed = {}

@@ -16,6 +16,8 @@ from rlite.values import (
     attr,
     dim_of,
     is_atomic,
+    is_factor,
+    is_frame,
     length,
     names_of,
     row_count,
@@ -47,6 +49,8 @@ def formula_frame(args: Args, formula: Value = None) -> tuple[List, Args]:
     rest.unnamed = [_in_data(arg, data) for arg in args.unnamed]
     if force(args.get("na.action")) is not None:
         frame = rcall("do.call", force(args["na.action"]), List([frame]))
+        if not is_frame(frame):
+            raise RError("invalid result from na.action")
     return frame, rest
 
 
@@ -75,9 +79,9 @@ def plot_formula(args: Args) -> None:
         rest.defaults(xlab="Index", ylab=names[0]).call("plot", columns[0])
     else:
         for name, column in zip(names[1:], columns[1:]):
-            plain = attr(column, "tsp") is not None
-            x = rcall("as.vector", column) if plain else column
-            rest.defaults(xlab=name, ylab=names[0]).call("plot", x, columns[0], *rest.unnamed)
+            x = column if attr(column, "tsp") is None else rcall("as.vector", column)
+            function = "spineplot" if is_factor(columns[0]) else "plot"
+            rest.defaults(xlab=name, ylab=names[0]).call(function, x, columns[0], *rest.unnamed)
 
 
 @drawing("formula, data, ..., subset", name=("points.formula", "lines.formula", "text.formula"), lazy="subset ...")

@@ -48,8 +48,10 @@ def pie(args: Args) -> None:
     start_plot(Args().but(asp=1), [-1, 1], [-1, 1])
     style = args.only("col border lty density angle").defaults(col=_PASTELS if args["density"] is None else None)
     for index, share in enumerate(np.diff(shares)):
-        arc = radius * _circle(np.linspace(*angles[index : index + 2], max(2, int(args.number("edges") * share))))
-        draw_polygon(*np.vstack([arc, (0, 0)]).T, style.pick("col border lty density angle", index))
+        arc = radius * _circle(np.linspace(angles[index], angles[index + 1], max(2, int(args.number("edges") * share))))
+        draw_polygon(
+            np.append(arc[:, 0], 0), np.append(arc[:, 1], 0), style.pick("col border lty density angle", index)
+        )
         x, y = radius * _circle(angles[index : index + 2].mean())[0]
         if index < len(labels) and labels[index] not in (None, ""):
             draw_line([x, 1.05 * x], [y, 1.05 * y], Args())

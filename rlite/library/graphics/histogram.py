@@ -136,7 +136,7 @@ def hist_times(args: Args) -> Value:
 )
 def plot_histogram(args: Args, kind_of_x: Value = None) -> None:
     """Draws a histogram that was computed before."""
-    parts = dict(args["x"].items())
+    parts = dict(args.list_of("x").items())
     breaks, even = as_doubles(parts.get("breaks")), parts.get("equidist") is not False
     counted = args.flag("freq", even)
     if counted and not even:

@@ -99,10 +99,10 @@ def legend(args: Args) -> Value:
             mark_points(np.column_stack([start + segment / 2 * merged, y]), symbols)
         for label in title:
             share = args.number("title.adj", 0.5)
-            heading.put(label, left + width * share, top - line, (share, 0))
+            heading.put(label, (left + width * share, top - line), (share, 0))
         adjust = np.append(args.numbers("adj", 0.0), 0.5)[:2]
         for index, label in enumerate(labels):
-            lettering.put(label, x[index] + key_width, y[index], adjust, index=index)
+            lettering.put(label, (x[index] + key_width, y[index]), adjust, index=index)
 
     def units(axis: int, inches: Any) -> Any:
         return paper.usr(axis)[0] + (inches - paper.plot[2 * axis]) / paper.scale(axis)

@@ -20,7 +20,9 @@ from rlite.values import (
     dimnames_of,
     inherits,
     is_factor,
+    is_frame,
     is_numeric,
+    length,
     names_of,
     type_of,
 )
@@ -57,7 +59,7 @@ def _table_positions(table: Value) -> tuple[Array, list[str], bool]:
 def plot_table(args: Args) -> None:
     """Draws spikes for a table of one variable, and a mosaic for more."""
     table = args["x"]
-    if not len(table):
+    if not length(table) or dim_of(table) is None:
         raise RError("invalid table 'x'")
     if len(dim_of(table) or ()) > 1:
         args.dots.but(args.only("xlab ylab")).defaults(main=args.label("x")).call("mosaicplot", table)
@@ -81,6 +83,8 @@ def lines_table(args: Args) -> None:
 def plot_data_frame(args: Args) -> None:
     """Plots one column alone, two against each other, and more in pairs."""
     frame, rest = args["x"], args.dots
+    if not is_frame(frame):
+        raise RError("'plot.data.frame' applied to non data frame")
     names = names_of(frame) or []
     columns = [as_factor(column) if type_of(column) == "character" else column for column in frame.data]
     if len(columns) == 1:

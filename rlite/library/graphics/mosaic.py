@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from rlite.evaluator import Promise, generic, match_choice, rcall
 from rlite.library.graphics.annotation import Lettering, annotate, box, is_perpendicular
 from rlite.library.graphics.arguments import Args, drawing
-from rlite.library.graphics.axes import axis, number_labels
+from rlite.library.graphics.axes import axis
 from rlite.library.graphics.canvas import canvas
 from rlite.library.graphics.formulas import formula_frame
 from rlite.library.graphics.par import start_plot
@@ -29,6 +29,7 @@ from rlite.values import (
     attr,
     dim_of,
     dimnames_of,
+    doubles,
     factor_codes,
     inherits,
     is_frame,
@@ -90,8 +91,8 @@ def _shading(counts: Array, args: Args) -> Args:
     lettering = Lettering(Args().but(cex=args["cex.axis"], xpd=True))
     labels = [f"<{ends[0]}", *map(":".join, itertools.pairwise(ends)), f">{ends[-1]}"]
     for label, height in zip(labels, (edges[1:] + edges[:-1]) / 2 - 0.01):
-        lettering.put(label, *canvas().path(0.985, height), angle=90)
-    lettering.put("Standardized\nResiduals:", *canvas().path(0.96, 0.02), (0, 0.5), 90)
+        lettering.put(label, canvas().path(0.985, height), angle=90)
+    lettering.put("Standardized\nResiduals:", canvas().path(0.96, 0.02), (0, 0.5), 90)
     return keys.pick("col lty", np.searchsorted(breaks, _residuals(counts, args).ravel()))
 
 
@@ -133,12 +134,12 @@ def mosaicplot_default(args: Args) -> None:
             inward = sum(size for size, other in zip(depths[:depth], across) if other == way) + depths[depth] / 2
             x, y = paper.path((x0 + x1) / 2, (y0 + y1) / 2)
             x, y = (x, paper.plot[3] - inward) if way else (paper.plot[0] + inward, y)
-            lettering.put(levels[depth][cell[-1]], x, y, angle=90 * (way == turned[depth]))
+            lettering.put(levels[depth][cell[-1]], (x, y), angle=90 * (way == turned[depth]))
     colour = args.get("col", args["color"])
     colour = greys(counts.shape[-1]) if colour is True else "grey" if colour is None or colour is False else colour
     style = _shading(counts, args) if shaded else Args().but(col=colour).pick("col", np.arange(counts.shape[-1]))
     x0, x1, y0, y1 = np.array([tile for cell, tile in tiles.items() if len(cell) == counts.ndim]).T
-    draw_rectangles(x0, y0, x1, y1, style.but(border=args["border"]))
+    draw_rectangles(x0, y0, x1, y1, style.but(border=args["border"], xpd=True))
     names = dict(zip(across[::-1], (names_of(attr(table, "dimnames")) or [""] * counts.ndim)[::-1]))
     titles = args.defaults(xlab=names.get(True), ylab=names.get(False)).but(mgp=[1.0, 1.0, 0.0])
     annotate(titles if "main" in args else titles.but(main=args.label("x")))
@@ -162,8 +163,9 @@ def _response(args: Args) -> tuple[Array, list[str]]:
     """The codes and levels of `y`, from the bottom of the plot upwards."""
     y = as_factor(args["y"])
     levels, given = levels_of(y), args["ylevels"]
-    order = as_strings(given) if type_of(given) == "character" else None
-    order = order or ([levels[int(i) - 1] for i in as_doubles(given)] if given is not None else levels[::-1])
+    order = levels[::-1] if given is None else as_strings(rcall("[", levels, given) if is_numeric(given) else given)
+    if not order or not set(order) <= set(levels):
+        raise RError("invalid 'ylevels' argument")
     return np.array([*[order.index(level) if level in order else -1 for level in levels], -1])[factor_codes(y)], order
 
 
@@ -206,11 +208,12 @@ def spineplot_default(args: Args) -> Value:
     draw_rectangles(left, shares[:, :-1].ravel(), right, shares[:, 1:].ravel(), style)
     if args.flag("axes"):
         at = (edges[1:] + edges[:-1] - gap) / 2 if breaks is None else edges
-        labels = args.value("xaxlabels", groups if breaks is None else number_labels(breaks))
+        labels = args.value("xaxlabels", groups if breaks is None else as_strings(doubles(breaks)))
         axis(args.decor.but(side=1, at=at, labels=labels, tick=breaks is not None))
         _share_axes(args, shares[0], levels)
     annotate(args.defaults(xlab=titles[0], ylab=titles[1]))
-    table = make_array(counts if args["weights"] is not None else counts.astype(int), [groups, levels], titles)
+    counts = counts if (counts % 1).any() else counts.astype(int)
+    table = make_array(counts[:, ::-1], [groups, levels[::-1]], titles)
     return with_class(table, "table")
 
 

@@ -81,7 +81,7 @@ def pairs_default(args: Args) -> None:
             raise RError(f"invalid argument '{name}'")
     panel, extra = args.get("panel", library_function("points")), args.dots.without("main oma font.main cex.main")
     log = args.text("log", "") if type_of(args["log"]) == "character" else ""
-    logged = [] if type_of(args["log"]) == "character" else args.numbers("log") - 1
+    logged = np.zeros(0) if type_of(args["log"]) == "character" else args.numbers("log") - 1
     oma = args.cycle("oma", 4, [4, 4, 4 if args.get("main") is None else 6, 4])
     with canvas().arranged(Layout.grid(len(rows), len(columns)), [args.number("gap") / 2] * 4, oma):
         for down, i in enumerate(rows if top_down else rows[::-1]):
@@ -148,7 +148,7 @@ class _Given:
                 0 if as_matrix(intervals).shape[1] > 1 else np.array([-0.5, 0.5])
             )
         elif self.levels is None:
-            self.intervals = co_intervals(self.values, int(number), overlap)
+            self.intervals = co_intervals(self.values, int(np.nan_to_num(number)), overlap)
         else:
             self.intervals = np.arange(1, len(self.levels) + 1)[:, None] + [-0.5, 0.5]
 
@@ -159,7 +159,7 @@ class _Given:
         order, places = 1 if side == 3 else -1, np.arange(1.0, len(self.intervals) + 1)
         start_plot(Args(), *[finite_range(self.intervals), [0.5, len(places) + 0.5]][::order])
         low, high = [(self.intervals[:, end], places + shift)[::order] for end, shift in ((0, -0.3), (1, 0.3))]
-        draw_rectangles(*low, *high, Args().but(col="gray80" if self.levels is None else "gray95"))
+        draw_rectangles(low[0], low[1], high[0], high[1], Args().but(col="gray80" if self.levels is None else "gray95"))
         if self.levels is None:
             axis(Args().but(side=side))
         else:
@@ -191,8 +191,12 @@ def coplot(args: Args) -> None:
     rows = (
         len(b[0].intervals)
         if b
-        else int(args.number("rows", math.ceil(count / args.number("columns", math.ceil(count / round(count**0.5))))))
+        else int(
+            args.number("rows", math.ceil(count / max(args.number("columns", math.ceil(count / round(count**0.5))), 1)))
+        )
     )
+    if rows < 1:
+        raise RError("rows * columns too small")
     columns = math.ceil(count / rows)
     shown = args.cycle("show.given", 2) != 0
     cells = np.pad(np.arange(1, rows * columns + 1).reshape(rows, columns)[::-1], ((1, 0), (0, 1)))

@@ -40,7 +40,7 @@ _POSITIVE = ("cex", "cex.axis", "cex.lab", "cex.main", "cex.sub", "mex", "font",
 
 
 def _shares(part: Region, whole: Region) -> list[float]:
-    return [(edge - whole[i // 2 * 2]) / extent(whole)[i // 2] for i, edge in enumerate(part)]
+    return [round((edge - whole[i // 2 * 2]) / extent(whole)[i // 2], 15) + 0.0 for i, edge in enumerate(part)]
 
 
 def _derived(paper: Canvas) -> dict[str, Any]:

@@ -37,12 +37,12 @@ def _turn(first: int, second: int, degrees: float) -> Array:
 def _view(limits: Array, scales: Array, args: Args) -> Array:
     """Centre and scale the box, turn it, move the eye back, and divide by distance."""
     distance, perspective = args.number("d"), np.eye(4)
-    if not distance > 0:
+    if not distance > 0 or not args.number("expand") > 0:
         raise RError("invalid viewing parameters")
     perspective[2, 3] = -1 / distance
     view = _shift(-limits.mean(axis=1)) @ np.diag([*scales, 1]) @ _turn(1, 2, -90)
     view = view @ _turn(2, 0, -args.number("theta")) @ _turn(1, 2, args.number("phi"))
-    return view @ _shift([0, 0, -args.number("r", math.sqrt(3)) - distance]) @ perspective
+    return view @ _shift(np.array([0, 0, -args.number("r", math.sqrt(3)) - distance])) @ perspective
 
 
 def _on_page(points: Array, view: Array) -> Array:
@@ -81,14 +81,14 @@ def _draw_axis(along: int, edge: Array, centre: Array, view: Array, args: Args) 
         places = _on_page(np.where(np.arange(3) == along, ticks[:, None], edge[0]), view)
         mark_lines(np.stack([places, places + 0.1 * outward], axis=1), style)
         for label, place in zip(number_labels(ticks), places):
-            Lettering(style, ".axis").put(label, *place + 0.25 * outward)
+            Lettering(style, ".axis").put(label, place + 0.25 * outward)
     else:
         tail, tip = [start + share * (end - start) + 0.12 * outward for share in (0.1, 0.9)]
         back = tip + 0.1 * (tail - tip) / np.hypot(*(tail - tip))
         mark_lines([np.array([tail, tip, back + 0.02 * outward, tip, back - 0.02 * outward])], style)
     angle = (np.degrees(np.arctan2(*(end - start)[::-1])) + 90) % 180 - 90
     for label in labels_of(args["xyz"[along] + "lab"])[:1]:
-        Lettering(style, ".lab").put(label, *(start + end) / 2 + (0.55 if detailed else 0.3) * outward, angle=angle)
+        Lettering(style, ".lab").put(label, (start + end) / 2 + (0.55 if detailed else 0.3) * outward, angle=angle)
 
 
 def _box_edges(limits: Array, view: Array) -> list[tuple[int, Array, int]]:
@@ -122,8 +122,8 @@ def persp_default(args: Args) -> Array:
     limits = np.array(given)
     halves = np.ptp(limits, axis=1) / 2
     scales = np.array([1, 1, args.number("expand")]) / (halves if args.flag("scale") else halves.max())
-    view = _view(limits, scales, args)
-    seen = project(*np.array(list(itertools.product(*limits))).T, view)
+    view, corners = _view(limits, scales, args), np.array(list(itertools.product(*limits)))
+    seen = project(corners[:, 0], corners[:, 1], corners[:, 2], view)
     start_plot(Args().but(asp=1), finite_range(seen[:, 0]), finite_range(seen[:, 1]))
     edges = _box_edges(limits, view) if args.flag("box") else []
     mark_lines([_on_page(edge, view) for _, edge, faces in edges if faces < 2], Args())

@@ -1,8 +1,8 @@
-"""The plot generic, and plots of y against x: points, functions and the columns of matrices."""
+"""Plots of y against x: points, functions and the columns of matrices."""
 
 from __future__ import annotations
 
-from rlite.evaluator import evaluate, generic, rcall
+from rlite.evaluator import evaluate, rcall, reexport
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.graphics.axes import draw_frame
 from rlite.library.graphics.canvas import canvas
@@ -21,13 +21,14 @@ from rlite.values import (
     as_matrix,
     dim_of,
     doubles,
+    integers,
     is_frame,
     length,
     warn,
 )
 from rlite.values.arrays import np
 
-generic("plot", "x, y, ...", "Draws the plot that suits its argument.")
+reexport("base", "plot")
 _MATPLOT_SYMBOLS = "1234567890abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
@@ -64,13 +65,12 @@ def _mentions(expr: Value, name: str) -> bool:
 
 def _curve_points(args: Args, adding: bool) -> Array:
     paper = canvas()
-    limits = args.limits("xlim", paper.ends(0) if adding else paper.pars["xaxp"][:2] if paper.page else [0, 1])
+    limits = args.limits("xlim", paper.ends(0) if adding else [0, 1])
     if adding and args.get("xlim") is None and paper.pars["xaxs"] == "r":
         low, high = paper.usr(0)
         limits = [low + (high - low) / 27, high - (high - low) / 27]
         limits = [10**end for end in limits] if paper.is_log(0) else limits
-    elif args.get("xlim") is None and not adding:
-        limits = [0, 1]
+
     start, end, count = args.number("from", limits[0]), args.number("to", limits[-1]), int(args.number("n", 101))
     if "x" in args.text("log", "x" if adding and paper.is_log(0) else ""):
         if min(start, end) <= 0:
@@ -84,7 +84,9 @@ def _draw_curve(expr: Value, env: Env, args: Args) -> Value:
     if adding and canvas().page is None and args.get("add") is not True:
         adding = False
     x = _curve_points(args, adding)
-    y = evaluate(expr, Env(env, {name: doubles(x)}))
+    # As from `seq.int`, whole numbers come as integers.
+    given = integers(x) if (x % 1 == 0).all() and (np.abs(x) < 2**31).all() else doubles(x)
+    y = evaluate(expr, Env(env, {name: given}))
     if length(y) != len(x):
         raise RError("'expr' did not evaluate to an object of length 'n'")
     args = args.defaults(type="l")
@@ -92,7 +94,7 @@ def _draw_curve(expr: Value, env: Env, args: Args) -> Value:
         draw_xy(x, numbers_of(y), args)
     else:
         scatter(coordinates(doubles(x), y, name, deparse(expr), args.text("log", "")), args)
-    return {"x": x, "y": y}
+    return {"x": given, "y": y}
 
 
 @drawing(
@@ -114,9 +116,9 @@ def curve(args: Args) -> Value:
 @drawing("x, y = 0, to = 1, from = y, xlim = NULL, ylab = NULL, ...", method=("plot", "function"))
 def plot_function(args: Args) -> Value:
     """Draws a function over an interval."""
-    given = args.context.supplied
-    args = args.but(
-        {"from": args.get("from", args["y"] if given("y") else None)}, to=args["to"] if given("to") else None
+    given, limits = args.context.supplied, args.limits("xlim", [0, 1])
+    args = args.defaults({"from": args["y"] if given("y") else limits[0]}).but(
+        to=args["to"] if given("to") else limits[-1]
     )
     expr = Call(args["x"], [Symbol(args.text("xname", "x"))])
     return _draw_curve(expr, args.context.caller, args.defaults(ylab=args.label("x")))

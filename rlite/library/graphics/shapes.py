@@ -44,7 +44,7 @@ def mark_points(path: Array, args: Args) -> None:
     canvas().add(Points(path[:, 0], path[:, 1], symbols, font_sizes(args), fills, args.stroke()), args.xpd)
 
 
-def mark_lines(paths: Sequence[Array], args: Args) -> None:
+def mark_lines(paths: Sequence[Array] | Array, args: Args) -> None:
     """Lines whose positions are in inches, styled in turn."""
     canvas().add(Lines(paths, args.stroke()), args.xpd)
 
@@ -63,7 +63,7 @@ def _hatching(corners: Array, density: float, angle: float) -> Array:
     return np.reshape(pieces, (-1, 2, 2)) @ turn.T
 
 
-def mark_polygons(paths: Sequence[Array], args: Args) -> None:
+def mark_polygons(paths: Sequence[Array] | Array, args: Args) -> None:
     """Shapes whose positions are in inches, filled with `col` or hatched, and edged with `border`."""
     paper, fills, border = canvas(), args.colours("col", "transparent"), args.get("border")
     hatched, ink = args.get("density") is not None, args.colours("fg")

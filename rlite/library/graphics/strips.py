@@ -49,7 +49,9 @@ def stripchart_default(args: Args) -> None:
     if len(at) != count:
         raise RError(f"'at' must have length equal to the number {count} of groups")
     if not args.flag("add"):
-        spread = {"jitter": np.array([-2, 2]) * args.number("jitter"), "stack": [0, 0.5]}.get(method, 0)
+        spread = {"jitter": np.array([-1, 1]) * args.number("jitter") * (2 if count > 1 else 5)}.get(method, 0)
+        if method == "stack":
+            spread = [0, 0.5] if count > 1 else [-1, 1]
         start_plot(args, *[finite_range(*groups), np.array([1.0, count]) + spread][::order])
         if args.flag("frame.plot", args.flag("axes")):
             box(args.decor)
@@ -66,7 +68,8 @@ def stripchart_default(args: Args) -> None:
         elif method == "stack":
             values = np.sort(values)
             places += (np.arange(len(values)) - np.searchsorted(values, values)) * step * (0.75 if vertical else 1)
-        draw_points(*(values, places)[::order], args.pick("col pch", index))
+        across, up = (places, values) if vertical else (values, places)
+        draw_points(across, up, args.pick("col pch", index))
 
 
 @drawing("x, data = NULL, dlab = NULL, ..., subset, na.action = NULL", method=("stripchart", "formula"), lazy="subset")
@@ -126,7 +129,9 @@ def dotchart(args: Args) -> None:
         draw_points(values, y, dots)
         for code in np.unique(codes[codes >= 0]).tolist() if headings else []:
             place = y[codes == code].max() + 1
-            margin_text(titles, headings[code], 2, room + indent, paper.inches(1, place), 2, (0, 0.5), index=code)
+            margin_text(
+                titles, headings[code], 2, room + indent, float(paper.inches(1, place)), 2, (0, 0.5), index=code
+            )
             if args["gdata"] is not None:
                 draw_rules(1, np.array([place]), Args().but(lty="dotted"))
                 summary = dots.but(pch=args["gpch"], col=args.get("gcolor")).pick("pch col", code)

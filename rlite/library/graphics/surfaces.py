@@ -82,7 +82,7 @@ def _labelled(path: Array, label: Value, lettering: Lettering, index: int) -> Ar
     near, far = [np.column_stack([np.interp(at, along, part) for part in path.T]) for at in (starts, starts + room)]
     best = int(np.hypot(*(far - near).T).round(3).argmax())
     angle = (np.degrees(np.arctan2(*(far - near)[best][::-1])) + 90) % 180 - 90
-    lettering.put(label, *(near[best] + far[best]) / 2, angle=angle, index=index)
+    lettering.put(label, (near[best] + far[best]) / 2, angle=angle, index=index)
     return np.vstack(
         [path[along < starts[best]], near[best], (np.nan, np.nan), far[best], path[along > starts[best] + room]]
     )
@@ -107,7 +107,7 @@ def contour_default(args: Args) -> None:
     labels = labels_of(args.value("labels", doubles(levels.round(12))))
     lettering = Lettering(args.only("col").but(cex=args["labcex"]))
     for index, level in enumerate(levels):
-        paths = [paper.path(*line.T) for line in tracer.lines(level)]
+        paths = [paper.path(*line.T) for line in tracer.lines(level - 1e-9 * (high - low))]
         if args.flag("drawlabels"):
             paths = [_labelled(path, labels[index % len(labels)], lettering, index) for path in paths]
         mark_lines(paths, args.pick("col lty lwd", index))
@@ -132,8 +132,8 @@ def filled_contour(args: Args) -> None:
     if len(levels) < 2 or not (np.diff(levels) > 0).all():
         raise RError("invalid contour levels: must be strictly increasing")
     if "col" not in args:
-        palette = args.get("color.palette")
-        args = args.but(col=call_function(palette, [len(levels) - 1]) if palette else _heat(len(levels) - 1))
+        count, own = len(levels) - 1, "color.palette" in args
+        args = args.but(col=call_function(args.function("color.palette", "rainbow"), [count]) if own else _heat(count))
     bottom, left, top, _ = paper.pars["mar"]
     layout = Layout(np.array([[2, 1]]), [1, -(3 + left) * paper.line], [1])
     with paper.arranged(layout, [bottom, 1, top, left]):
@@ -146,10 +146,13 @@ def filled_contour(args: Args) -> None:
         args.run("key.title")
         paper.pars["mar"] = [bottom, left, top, 1.0]
         start_plot(args, finite_range(x), finite_range(y))
-        for index, (low, high) in enumerate(itertools.pairwise(levels)):
-            bands = [_joined_rings(*band) for band in zip(*tracer.filled(low - 1e-9 * (high - low), high))]
-            style = args.only("col").pick("col", index)
-            mark_polygons([paper.path(*band.T) for band in bands], style.but(border="transparent"))
+        bands = [
+            (index, paper.path(*_joined_rings(*band).T))
+            for index, (low, high) in enumerate(itertools.pairwise(levels))
+            for band in zip(*tracer.filled(low - 1e-9 * (high - low), high))
+        ]
+        style = args.only("col").pick("col", np.array([index for index, _ in bands], int))
+        mark_polygons([path for _, path in bands], style.but(border="transparent"))
         draw_frame(
             args.but(
                 {"frame.plot": args.flag("frame.plot", args.flag("axes"))},

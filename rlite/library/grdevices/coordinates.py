@@ -43,7 +43,7 @@ def numbers_of(value: Value) -> Array:
     return as_doubles(value)
 
 
-def finite_range(*arrays: Array) -> list[float]:
+def finite_range(*arrays: Array | list[float]) -> list[float]:
     values = np.concatenate([np.ravel(array) for array in arrays])
     values = values[np.isfinite(values)]
     return [float(values.min()), float(values.max())] if len(values) else [np.inf, -np.inf]
@@ -102,7 +102,7 @@ def xy_coords(x: Value, y: Value, xlab: Value, ylab: Value, log: str | None, rec
     return (points if setLab else points._replace(xlab=xlab, ylab=ylab))._asdict()
 
 
-@builtin("x, r = range(x, na.rm = TRUE), f = 0.05")
+@builtin("x, r = range(x, na.rm = TRUE), f = 0.05", ignore="x")
 def extendrange(r: Doubles, f: Doubles) -> Array:
     """A range, widened at each end by a share of its length."""
     if len(r) != 2:

@@ -219,9 +219,10 @@ def _ramp(colours: Value, bias: float, space: str, interpolate: str, alpha: bool
             left = (np.searchsorted(knots, positions, "right") - 1).clip(0, len(knots) - 2)
             share = (positions - knots[left]) / (knots[left + 1] - knots[left])
             mixed = levels[left] + (levels[left + 1] - levels[left]) * share[:, None]
+            mixed[positions == 1] = levels[-1]
             mixed[(positions < 0) | (positions > 1)] = NA_REAL
         if space == "Lab":
-            mixed[:, :3] = _from_lab(mixed[:, :3])
+            mixed[:, :3] = _from_lab(mixed[:, :3]).round(5)
         return mixed.clip(0, 1) * 255
 
     return at
@@ -250,6 +251,6 @@ def colorRampPalette(colors: Value, dots: Dots) -> Value:
         if not n >= 0:
             raise RError("'length.out' must be a non-negative number")
         levels = ramp(np.linspace(0, 1, int(np.ceil(n))))
-        return strings(hex_codes((np.round(levels) if levels.shape[1] == 4 else np.trunc(levels)) / 255))
+        return strings(hex_codes(np.trunc(levels) / 255))
 
     return Builtin("palette", "grdevices", "n", blend)

@@ -23,6 +23,7 @@ def as_raster(x: Vector, max: float) -> Value:
         if (levels < 0).any() or (levels > 1).any():
             raise RError("color intensity not in [0,1]")
         known = np.nan_to_num(levels if planes > 1 else levels.repeat(3, axis=1))
-        codes = np.where(np.isnan(levels).any(axis=1), None, np.array(hex_codes(known), object))
+        codes = np.array(hex_codes(known), object)
+        codes[np.isnan(levels).any(axis=1)] = None
     by_row = codes.reshape((rows, columns), order="F").ravel()
     return Vector("character", by_row, {"dim": integers([rows, columns]), "class": strings(["raster"])})

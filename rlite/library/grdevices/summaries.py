@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from rlite.evaluator import Doubles, builtin, rcall
-from rlite.values import NA_REAL, Array, RError, Value, Vector, as_doubles, length, type_of
+from rlite.values import NA_REAL, Array, RError, Value, Vector, as_doubles, doubles, length, names_vector, type_of
 from rlite.values.arrays import np
 
 
@@ -16,6 +16,12 @@ class BoxSummary(NamedTuple):
     conf: Array
     #: The positions of the outliers.
     out: Array
+
+
+def _depths(n: int) -> Array:
+    """Where the five numbers lie among `n` sorted values."""
+    hinge = (n + 3) // 2 / 2
+    return np.array([1, hinge, (n + 1) / 2, n + 1 - hinge, n]) - 1
 
 
 def box_summary(value: Value, coef: float = 1.5) -> BoxSummary:
@@ -29,8 +35,7 @@ def box_summary(value: Value, coef: float = 1.5) -> BoxSummary:
     n = len(ordered)
     if not n:
         return BoxSummary(np.full(5, NA_REAL), 0, np.full(2, NA_REAL), np.zeros(0, int))
-    hinge = (n + 3) // 2 / 2
-    depths = np.array([1, hinge, (n + 1) / 2, n + 1 - hinge, n]) - 1
+    depths = _depths(n)
     stats = 0.5 * (ordered[np.floor(depths).astype(int)] + ordered[np.ceil(depths).astype(int)])
     spread = stats[3] - stats[1]
     outside = ((values < stats[1] - coef * spread) | (values > stats[3] + coef * spread)) & (coef > 0)
@@ -44,7 +49,10 @@ def boxplot_stats(x: Vector, coef: float, do_conf: bool, do_out: bool) -> Value:
     """The whiskers, hinges, median, notches and outliers of a box plot."""
     stats, n, conf, out = box_summary(x, coef)
     outliers = rcall("[", x, out + 1) if do_out and coef else np.zeros(0)
-    return {"stats": stats, "n": n, "conf": conf if do_conf else None, "out": outliers}
+    names = names_vector(x) if n else None
+    if names is not None:
+        names = names.take(np.argsort(as_doubles(x), kind="stable")[_depths(n).astype(int)])
+    return {"stats": doubles(stats, names), "n": n, "conf": conf if do_conf else None, "out": outliers}
 
 
 @builtin("x", name="nclass.Sturges")
@@ -80,6 +88,8 @@ def nclass_fd(x: Doubles, digits: int) -> Value:
 @builtin("nr.plots, asp = 1")
 def n2mfrow(nr_plots: int, asp: float) -> list[int]:
     """Rows and columns that suit this many plots."""
+    if not asp > 0:
+        raise RError("invalid 'asp' argument")
     if asp == 1 and nr_plots <= 12:
         return [nr_plots, 1] if nr_plots <= 3 else [(nr_plots + 1) // 2, 2] if nr_plots <= 6 else [-(-nr_plots // 3), 3]
     rows = max(math.ceil(math.sqrt(max(nr_plots / asp, 0))), 1)

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from rlite.evaluator import Doubles, builtin
 from rlite.numerics.pretty import pretty, pretty_range
 from rlite.values import Array, RError
 from rlite.values.arrays import np
 
+Numbers: TypeAlias = "Sequence[float] | Array"
 
-def pretty_values(limits: Sequence[float], n: int = 5, min_n: int | None = None) -> Array:
-    return pretty(min(limits), max(limits), n, min_n) if np.isfinite(limits).all() else np.zeros(0)
+
+def pretty_values(limits: Numbers, n: int = 5, min_n: int | None = None) -> Array:
+    return pretty(min(limits), max(limits), n, min_n) if len(limits) and np.isfinite(limits).all() else np.zeros(0)
 
 
 def _linear_axp(low: float, high: float, count: int) -> list[float]:
@@ -25,7 +28,7 @@ def _linear_axp(low: float, high: float, count: int) -> list[float]:
     return [first * unit, last * unit, float(last - first)]
 
 
-def axis_parameters(usr: Sequence[float], log: bool, count: int = 5) -> list[float]:
+def axis_parameters(usr: Numbers, log: bool, count: int = 5) -> list[float]:
     low, high = sorted(usr)
     if not log:
         axp = _linear_axp(low, high, count)
@@ -42,7 +45,7 @@ def axis_parameters(usr: Sequence[float], log: bool, count: int = 5) -> list[flo
     return axp if usr[0] <= usr[1] else [axp[1], axp[0], axp[2]]
 
 
-def tick_positions(axp: Sequence[float], usr: Sequence[float], log: bool, count: int = 5) -> Array:
+def tick_positions(axp: Numbers, usr: Numbers, log: bool, count: int = 5) -> Array:
     if not all(map(math.isfinite, axp)) or (log and axp[2] > 0 and (min(axp[:2]) <= 0 or axp[2] > 3)):
         raise RError("invalid 'axp' specification")
     if not log or axp[2] < 0:
@@ -52,7 +55,7 @@ def tick_positions(axp: Sequence[float], usr: Sequence[float], log: bool, count:
     first, last = sorted(map(math.log10, axp[:2]))
     low, high = min(*usr, first), min(max(usr), 308)
     if axp[2] == 1:
-        ticks = 10 ** np.arange(first, high + 1e-12, int(last - first) // max(count, 1) + 1)
+        ticks = 10 ** np.arange(first, high + 1e-12, max(round(last - first) // max(count, 1), 1))
     else:
         decades = 10.0 ** np.arange(math.floor(low), math.floor(high) + 1)
         ticks = np.outer(decades, [1, 5] if axp[2] == 2 else [1, 2, 5]).ravel()

@@ -18,7 +18,7 @@ from rlite.values.arrays import np
 @drawing('x, main = NULL, xlab = NULL, ylab = "Density", type = "l", zero.line = TRUE, ...', method=("plot", "density"))
 def plot_density(args: Args) -> None:
     """Draws a density estimate."""
-    estimate = args["x"]
+    estimate = args.list_of("x")
     caption = f"N = {as_int(estimate.get('n'))}   Bandwidth = {format_number(as_float(estimate.get('bw')), 4)}"
     heading = deparse(estimate.get("call")).replace("density.default(", "density(", 1)
     scatter(coordinates(estimate, log=args.text("log", "")), args.defaults(main=heading, xlab=caption))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import library_function, match_choice, rcall
+from rlite.evaluator import match_choice, rcall
 from rlite.library.graphics.annotation import draw_text
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.graphics.axes import axis
@@ -24,7 +24,7 @@ from rlite.values.coercion import parse_number
 def interaction_plot(args: Args) -> None:
     """Draws the mean response against one factor, with a line for each level of another."""
     factors = List([args["x.factor"], args["trace.factor"]])
-    table = rcall("tapply", args["response"], factors, args.get("fun") or library_function("mean"))
+    table = rcall("tapply", args["response"], factors, args.function("fun", "mean"))
     cells, (levels, traces) = as_matrix(table), [labels or [] for labels in dimnames_of(table)]
     numbers = [parse_number(level) for level in levels]
     x = np.array(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import call_function, generic, library_function, rcall
+from rlite.evaluator import call_function, generic, rcall
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.graphics.scatter import scatter
 from rlite.library.grdevices.coordinates import coordinates
@@ -43,7 +43,7 @@ def qqline(args: Args) -> None:
     if length(probs) != 2:
         raise RError("length(probs) == 2 is not TRUE")
     y = as_doubles(rcall("quantile", args["y"], probs, names=False, type=args["qtype"], **{"na.rm": True}))
-    x = as_doubles(call_function(args.get("distribution") or library_function("qnorm"), [probs], name="distribution"))
+    x = as_doubles(call_function(args.function("distribution", "qnorm"), [probs], name="distribution"))
     if args.flag("datax"):
         x, y = y, x
     slope = (y[-1] - y[0]) / (x[-1] - x[0])
