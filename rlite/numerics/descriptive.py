@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,15 +10,18 @@ from numpy.typing import NDArray
 
 Floats = NDArray[Any]
 
+#: Long double gives R's last digit but is slow, so work beyond this many operations does with less of it.
+_EXACT_LIMIT = 500_000
 #: The plotting-position constants (a, b) of Hyndman and Fan's (1996) continuous types.
 _PLOTTING = {4: (0, 1), 5: (0.5, 0.5), 6: (0, 0), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
 
 
 def accurate_mean(values: Floats) -> float:
     """The mean in long double, with a second pass that corrects its rounding."""
-    wide = values.astype(np.longdouble)
-    first = wide.sum() / len(wide)
-    return float(first + (wide - first).sum() / len(wide) if np.isfinite(first) else first)
+    first = np.add.reduce(values, dtype=np.longdouble) / len(values)
+    if len(values) > _EXACT_LIMIT or not math.isfinite(first):
+        return float(first)
+    return float(first + np.add.reduce(values.astype(np.longdouble) - first) / len(values))
 
 
 def quantile_places(count: int, probs: Floats, kind: int, fuzz: float) -> tuple[Floats, Floats, Floats]:
@@ -71,13 +75,23 @@ def average_ranks(values: Floats) -> Floats:
 
 def variance(values: Floats) -> float:
     """The sample variance of at least two values."""
-    deviations = values.astype(np.longdouble) - accurate_mean(values)
+    deviations = _deviations(values)
     return float(deviations.dot(deviations) / (len(values) - 1))
 
 
+def _deviations(values: Floats) -> Floats:
+    return values.astype(np.longdouble if len(values) <= _EXACT_LIMIT else float) - accurate_mean(values)
+
+
+def correlation(x: Floats, y: Floats) -> float:
+    """Pearson's correlation of two vectors; NaN if either is constant or holds a NaN."""
+    left, right, df = _deviations(x), _deviations(y), len(x) - 1
+    spread = float(np.sqrt(left.dot(left) / df)) * float(np.sqrt(right.dot(right) / df))
+    return max(-1.0, min(1.0, float(left.dot(right) / df) / spread)) if 0 < spread < math.inf else math.nan
+
+
 def _centred(matrix: Floats) -> Floats:
-    # Long double gives R's last digit, but has no fast product; large matrices do without it.
-    kind = np.longdouble if matrix.size * matrix.shape[1] <= 20_000_000 else np.float64
+    kind = np.longdouble if matrix.size * matrix.shape[1] <= _EXACT_LIMIT else np.float64
     return matrix.astype(kind) - np.array([accurate_mean(column) for column in matrix.T])
 
 

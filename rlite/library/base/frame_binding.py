@@ -55,6 +55,7 @@ class Part(NamedTuple):
     #: `None` where the rows are numbered from one.
     labels: Vector | None
     is_frame: bool
+    is_vector: bool = False
 
 
 @builtin("..., deparse.level = 1", method=("cbind", "data.frame"), ignore="deparse.level")
@@ -100,22 +101,22 @@ def _part(value: Value, tag: str, names: list[str]) -> Part:
             raise RError("invalid list argument: all variables should have the same length")
         cells = _matched(value, names)
         return Part([cells[j % len(cells)] for j in range(len(names))], sizes.pop(), tag, None, False)
-    return Part([take_rows(value, np.array([j % length(value)])) for j in range(len(names))], 1, tag, None, False)
+    return Part([take_rows(value, np.array([j % length(value)])) for j in range(len(names))], 1, tag, None, False, True)
 
 
 def _joined_row_names(parts: Sequence[Part]) -> Vector:
+    if all(part.is_vector or (not part.tag and part.labels is None) for part in parts):
+        return automatic_row_names(sum(part.rows for part in parts))
     total, pieces, numbered = 0, list[Vector](), True
     for part in parts:
         own = integers(np.arange(part.rows) + 1) if part.labels is None else part.labels
         if part.tag:
             own = strings([f"{part.tag}.{label}" for label in own.tolist()] if part.rows > 1 else [part.tag])
-        elif part.labels is None and (numbered or not part.is_frame):
+        elif part.labels is None and (numbered or part.is_vector):
             own = integers(own.data + total)
         numbered = numbered and not part.tag and part.labels is None
         total += part.rows
         pieces.append(own)
-    if numbered:
-        return automatic_row_names(total)
     labels = combine(pieces)
     if labels.kind == "integer" and np.array_equal(labels.data, np.arange(total) + 1):
         return automatic_row_names(total)
@@ -173,6 +174,9 @@ def bind_frame_rows(dots: Dots, make_row_names: bool, stringsasfactors: bool, co
     template = next((value for _, value in filled if is_frame(value)), None)
     if template is None:
         cells = as_list(filled[0][1])
+        if not any(isinstance(value, List) for _, value in filled):
+            pieces = [_part(value, tag, [""] * len(cells)).columns for tag, value in filled]
+            cells = List([combine(column, use_names=False) for column in zip(*pieces)])
         template = build_frame(cells.data, [name for name, _ in cells.items()], as_factors=as_factors)
     names = names_of(template) or [""] * len(template)
     parts = [_part(value, tag, names) for tag, value in filled]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import Context, Dots, Optional, builtin, element, rcall, subset
-from rlite.evaluator.subscripts import out_of_bounds, positions_of, within
+from rlite.evaluator.subscripts import element_position, out_of_bounds, positions_of, within
 from rlite.formatting.collation import collate
 from rlite.library.base.frame_creation import has_duplicates, syntactic_names
 from rlite.library.base.rows import make_unique, take_row_names, take_rows
@@ -92,8 +92,14 @@ def subset_frame(x: List, i: Optional, j: Optional, drop: Optional, context: Con
             return subset(rcall("as.matrix", x), [i])
         return take_columns(x, column_positions(x, i))
     drops = drop is MISSING or as_bool(drop, "drop")
+    if drops and type(i) in (int, float) and (type(j) is str or (type(j) in (int, float) and j >= 1)):
+        position = element_position(j, len(x), x.attrs.get("names"))
+        column = x.data[position] if 0 <= position < len(x) else None
+        if isinstance(column, Vector) and not column.attrs:  # one cell of a plain column, as loops ask for
+            return subset(column, [i])
     if j is not MISSING:
-        if i is not MISSING and drops and type(j) is str and j not in (names_of(x) or ()):
+        is_absent = j not in (names_of(x) or ()) if type(j) is str else type(j) in (int, float) and j >= len(x) + 1
+        if is_absent and drops and i is not MISSING:
             return None
         positions = column_positions(x, j)
         if drops and len(positions) == 1:

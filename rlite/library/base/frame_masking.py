@@ -13,6 +13,7 @@ from rlite.values import (
     Value,
     Vector,
     box,
+    dim_of,
     dimnames_of,
     is_frame,
     logicals,
@@ -110,7 +111,13 @@ def subset_matrix(x: Value, subset: Vector | None, select: Promise | None, drop:
 @builtin("`_data`, ...", name="transform", generic=True)
 def transform(data: Value, dots: LazyDots, context: Context) -> Value:
     """Changes or adds columns, each computed from the original ones."""
-    frame = data if is_frame(data) else build_frame([data], [""], [context.expr("_data")])
+    frame = (
+        data
+        if is_frame(data)
+        else build_frame(
+            [data], ["_data" if isinstance(box(data), Vector) and not dim_of(data) else ""], check_names=False
+        )
+    )
     env, old = data_mask(frame, context.caller), names_of(frame) or []
     values = [(tag, evaluate(expression_of(arg), env)) for tag, arg in dots.items() if tag]
     changed = {tag: value for tag, value in values if tag in old}

@@ -65,7 +65,7 @@ def flat_columns(frame: List) -> list[tuple[str, AnyVector]]:
     return flat
 
 
-def _as_text(column: Vector) -> Value:
+def _as_text(column: Value) -> Value:
     if column.kind == "character" or is_factor(column):
         return as_character(column)
     if column.kind == "logical" or inherits(column, "Date", "POSIXt"):
@@ -150,7 +150,7 @@ def _operands(value: Value, frame: List, op: str) -> list[Value]:
     if isinstance(value, List):
         if len(value) not in (1, count):
             raise RError(f"list of length {len(value)} not meaningful")
-        return value.data * (count // len(value))
+        return value.data * (count // max(len(value), 1))
     if length(value) <= 1:
         return [value] * count
     vector = as_vector(value)

@@ -48,7 +48,7 @@ def _column_text(column: Value, settings: dict[str, Any]) -> Value:
         is_text = class_of(column) in (["character"], ["factor"], ["ordered", "factor"])
         if is_text and settings.get("na.encode") is False:
             return as_character(column)
-    return box(rcall("format", column, **{"justify": "left"} | settings))
+    return box(rcall("format", column, **{"justify": "none"} | settings))
 
 
 def text_columns(frame: List, settings: dict[str, Any]) -> list[tuple[str, Vector]]:
@@ -133,7 +133,7 @@ def format_as_is(x: Value, width: int | None, dots: Dots) -> Value:
     plain = without_as_is(x)
     if not isinstance(plain, List) or is_object(plain):
         return rcall("format", plain, **dots.named())
-    settings, limit = dots.named() | {"justify": "left"}, max(width or 12, 6)
+    settings, limit = dots.named() | {"justify": "none", "trim": True}, max(width or 12, 6)
     texts = [", ".join(map(str, as_strings(rcall("format", rcall("unlist", item), **settings)))) for item in plain.data]
     cut = [text if len(text) <= limit else text[: limit - 4] + "...." for text in texts]
     return strings(pad_all(cut)).replace_attrs(only_attrs(x, "dim", "dimnames"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rlite.evaluator import Context, Optional, builtin, rcall, replace_element, replace_subset
-from rlite.evaluator.subscripts import positions_of
+from rlite.evaluator.subscripts import element_position, positions_of
 from rlite.library.base.frame_creation import matrix_columns
 from rlite.library.base.frame_indexing import subscript_count
 from rlite.library.base.rows import make_unique, take_rows
@@ -34,6 +34,7 @@ from rlite.values import (
     row_count,
     row_labels,
     row_names,
+    set_attribute,
     strings,
     type_of,
     warn,
@@ -41,6 +42,7 @@ from rlite.values import (
 )
 from rlite.values.arrays import np
 from rlite.values.frames import automatic_row_names, has_automatic_row_names
+from rlite.values.vectors import SCALAR_KINDS
 
 _MISSING_SUBSCRIPT = "missing values are not allowed in subscripted assignments of data frames"
 
@@ -56,7 +58,7 @@ def fit_column(value: Value, rows: int) -> Value:
         if size > rows or not size or rows % size or is_frame(value) or len(dim_of(value) or ()) > 1:
             raise RError(f"replacement has {_rows(size)}, data has {rows}")
         value = take_rows(value, np.arange(rows) % size)
-    return with_attr(value, "names", None) if isinstance(value, Vector) and "names" in value.attrs else value
+    return set_attribute(value, "names", None) if isinstance(value, Vector) and names_vector(value) else value
 
 
 def set_column(frame: List, index: Value, value: Value) -> List:
@@ -64,8 +66,7 @@ def set_column(frame: List, index: Value, value: Value) -> List:
     if value is not None:
         value = fit_column(value, row_count(frame))
     changed = replace_element(frame, [index], value)
-    names = names_of(changed) or []
-    if len(changed) > len(frame) and names and not names[-1]:
+    if len(changed) > len(frame) and (names := names_of(changed)) and not names[-1]:
         return with_attr(changed, "names", strings(make_unique([*names[:-1], f"V{len(names)}"])))
     return changed
 
@@ -150,7 +151,7 @@ def _replacement_columns(value: Value, rows: int, count: int) -> list[Value]:
 
 def assign_rows(column: Value, positions: Array, value: Value) -> Value:
     """`column[positions] <- value`, for any kind of column."""
-    indices = [integers(positions + 1)]
+    indices: list[Value] = [integers(positions + 1)]
     if is_frame(column) or len(dim_of(column) or ()) == 2:
         indices.append(MISSING)
     if is_object(column):
@@ -184,6 +185,19 @@ def _replace_cells(frame: List, index: Vector, value: Value) -> List:
     return List(data, frame.attrs)
 
 
+def _replace_one_cell(frame: List, i: Value, j: Value, value: Value) -> List | None:
+    """A short route for loops that set one existing cell of a plain column at a time."""
+    if type(i) not in (int, float) or type(j) not in (int, float, str) or type(value) not in SCALAR_KINDS:
+        return None
+    position = element_position(j, len(frame), frame.attrs.get("names")) if type(j) is str or j >= 1 else -1
+    column = frame.data[position] if 0 <= position < len(frame) else None
+    if not isinstance(column, Vector) or column.attrs or not 1 <= i <= len(column):
+        return None
+    columns = list(frame.data)
+    columns[position] = box(replace_subset(column, [i], value))
+    return List(columns, frame.attrs)
+
+
 @builtin("x, i, j, value", method=("[<-", "data.frame"))
 def replace_frame_subset(x: List, i: Optional, j: Optional, value: Value, context: Context) -> Value:
     """Replaces cells, rows or columns, adding those that do not exist."""
@@ -191,6 +205,8 @@ def replace_frame_subset(x: List, i: Optional, j: Optional, value: Value, contex
         if isinstance(i, Vector) and len(dim_of(i) or ()) == 2:
             return _replace_cells(x, i, value)
         i, j = MISSING, i
+    if (changed := _replace_one_cell(x, i, j, value)) is not None:
+        return changed
     rows = None
     if i is not MISSING:
         x, rows = _extended(x, i)

@@ -16,12 +16,14 @@ from rlite.values import (
     as_character,
     as_integers,
     as_strings,
+    attrs_except,
     box,
     combine,
     is_factor,
     is_object,
     make_frame,
     names_of,
+    only_attrs,
     row_count,
     row_labels,
     strings,
@@ -90,10 +92,10 @@ def _pairs(left: Array, right: Array, count: int) -> tuple[Array, Array, Array, 
     left, right = rank[left], rank[right]
     by_left, by_right = _shell_order(left), _shell_order(right)
     left, right = left[by_left], right[by_right]
-    starts = np.searchsorted(left, right)
-    sizes = np.where(right > 0, np.searchsorted(left, right, "right") - starts, 0)
+    starts = np.searchsorted(right, left)
+    sizes = np.where(left > 0, np.searchsorted(right, left, "right") - starts, 0)
     offsets = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes - starts, sizes)
-    return by_left[offsets], np.repeat(by_right, sizes), by_left[left == 0], by_right[right == 0]
+    return np.repeat(by_left, sizes), by_right[offsets], by_left[left == 0], by_right[right == 0]
 
 
 def _inner_order(keys: list[Vector], codes: Array, count: int, rows: Array) -> Array:
@@ -171,7 +173,8 @@ def merge(
     joined = key_columns + _suffixed(x_rest, clashing, suffixes[0], x_rows)
     joined += _suffixed(y_rest, clashing | taken, suffixes[1], y_rows)
     _warn_of_duplicates([name for name, _ in joined])
-    return make_frame(joined, len(x_rows))
+    frame = make_frame(joined, len(x_rows))
+    return frame.replace_attrs(attrs_except(frame, "class") | only_attrs(frame, "class"))
 
 
 def _warn_of_duplicates(names: list[str]) -> None:

@@ -48,7 +48,7 @@ def take_rows(value: Value, positions: Array) -> Value:
         return value.take(positions)
     kept: Attributes = {}
     if "class" in attrs:
-        if is_frame(value):
+        if isinstance(value, List) and is_frame(value):
             return take_frame_rows(value, positions)
         names = _KEPT.get(tuple(attrs["class"].data.tolist()))
         if names is None:

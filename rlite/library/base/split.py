@@ -80,7 +80,7 @@ generic("split<-", "x, f, drop = FALSE, ..., value", "Replaces each group of the
 @builtin("x, f, drop = FALSE, ...", method=("split", "default"))
 def split_vector(x: AnyVector, f: Value, drop: bool, dots: Dots) -> Value:
     """Divides a vector into a list of groups; `sep` and `lex.order` go to `interaction`."""
-    flat = List(x.data, {"names": x.attrs["names"]}) if is_frame(x) else _flat(x)
+    flat = x.replace_attrs({}) if is_frame(x) else _flat(x)
     groups, names = grouping(f, row_count(flat), drop, dots)
     if is_frame(x):
         return make_list([rcall("[", x, integers(columns + 1)) for columns in groups], names)

@@ -7,7 +7,7 @@ from typing import Any
 
 from rlite.evaluator import Context, Dots, builtin, generic, print_default, print_style, rcall, write
 from rlite.formatting.numbers import format_numbers
-from rlite.formatting.text import display_width, pad_all, widest
+from rlite.formatting.text import display_width, pad, pad_all, widest
 from rlite.numerics.descriptive import accurate_mean, quantiles
 from rlite.values import (
     NA_REAL,
@@ -146,10 +146,10 @@ def format_summary(x: Vector, digits: int | None, zdigits: int) -> Vector:
     if inherits(x, "Date", "POSIXct"):
         texts = as_strings(rcall("format", _as_time(x), **({"digits": 0} if inherits(x, "POSIXct") else {})))
     else:
-        numbers = as_doubles(x)
+        numbers = _zapped(as_doubles(x), digits + zdigits).data
         if names and names[-1] == _NA_LABEL:
             numbers, names, missing = numbers[:-1], names[:-1], as_strings(x)[-1:]
-        texts = pad_all(format_numbers(_zapped(numbers, digits + zdigits).tolist(), digits, print_style().scipen))
+        texts = pad_all(format_numbers(doubles(numbers).tolist(), digits, print_style().scipen))
         if inherits(x, "difftime"):
             texts = [f"{text} {as_strings(attr(x, 'units'))[0]}" for text in texts]
     return strings(texts + missing, names and names + [_NA_LABEL] * len(missing))
@@ -158,7 +158,7 @@ def format_summary(x: Vector, digits: int | None, zdigits: int) -> Vector:
 @builtin(_PRINT_FORMALS, method=("print", "summaryDefault"), visible=False)
 def print_summary(x: Vector, digits: int | None, zdigits: int, dots: Dots) -> Value:
     """Prints a summary."""
-    if x.kind not in ("double", "integer"):
+    if x.kind not in ("double", "integer") or len(dim_of(x) or ()) > 1:
         rcall("print.table", x, **dots.named())
     elif inherits(x, "Date", "POSIXct"):
         print_default(format_summary(x, digits, zdigits))
@@ -167,7 +167,8 @@ def print_summary(x: Vector, digits: int | None, zdigits: int, dots: Dots) -> Va
             write(f"Time differences in {as_strings(attr(x, 'units'))[0]}\n")
         text = format_summary(with_class(x), digits, zdigits)
         cells = text.data.copy()
-        cells[np.flatnonzero(x.is_na())] = ""
+        if len(cells) == len(x) and _NA_LABEL not in (names_of(x) or ()):
+            cells[x.is_na()] = ""
         print_default(Vector("character", cells, text.attrs), quote=False)
     return x
 
@@ -178,8 +179,7 @@ def _summary_column(name: str, summary: Value, digits: int) -> tuple[str, list[s
     if len(dim_of(summary) or ()) == 2:
         rows, labels = as_array(text).tolist(), dimnames_of(summary)[1] or [""]
         headings = [f"{name}.{label.lstrip()}" for label in labels]
-        margins = [" " * ((display_width(cell) - display_width(head)) // 2) for cell, head in zip(rows[0], headings)]
-        heading = "  ".join(margin + head + margin for margin, head in zip(margins, headings))
+        heading = "  ".join(pad(head, display_width(cell), "centre") for cell, head in zip(rows[0], headings))
         return heading, ["  ".join(row) for row in rows]
     labels = pad_all(["NA" if label is None else label for label in names_of(text) or []], "left")
     indent = " " * math.floor(widest(labels) - display_width(name) / 2)
@@ -235,7 +235,7 @@ def print_table_summary(x: List, digits: int) -> Value:
     write(f"Number of cases in table: {rcall('format', x.get('n.cases'))} \n")
     write(f"Number of factors: {as_int(x.get('n.vars'))} \n")
     if x.get("statistic") is not None:
-        statistic = rcall("format", x.get("statistic"), digits=digits)
+        statistic = rcall("format", _zapped(as_doubles(x.get("statistic")), digits))
         p_value = rcall("format.pval", x.get("p.value"), digits=digits, eps=0.0)
         write("Test for independence of all factors:\n")
         write(f"\tChisq = {statistic}, df = {as_int(x.get('parameter'))}, p-value = {p_value}\n")

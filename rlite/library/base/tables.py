@@ -58,7 +58,7 @@ def factor_of(value: Value) -> Vector:
     return as_factor(value) if is_factor(value) or not is_object(value) else rcall("factor", value)
 
 
-def classified(value: Value, excluded: Levels, use_na: str) -> tuple[Array, Levels]:
+def classified(value: Value, excluded: Sequence[str | None], use_na: str) -> tuple[Array, Levels]:
     """The zero-based level of each element, -1 for those not counted, and the levels."""
     factor = factor_of(value)
     codes: Array = factor_codes(factor)
@@ -85,7 +85,7 @@ def cell_numbers(axes: Sequence[tuple[Array, int]]) -> Array:
     return cells
 
 
-def table_attributes(levels: Sequence[Levels], names: Sequence[str] | None) -> dict[str, Value]:
+def table_attributes(levels: Sequence[Sequence[str | None]], names: Sequence[str] | None) -> dict[str, Value]:
     dimnames = make_list([strings(labels) if labels else None for labels in levels], names)
     return {"dim": integers(map(len, levels)), "dimnames": dimnames, "class": strings(["table"])}
 
@@ -188,7 +188,7 @@ def as_table(x: Value) -> Value:
         return x
     if dim_of(x) is None and not is_numeric(x):
         raise RError("cannot coerce to a table")
-    return with_class(provide_dimnames(_as_array(x)), "table", *[own for own in as_strings(attr(x, "class"))])
+    return with_class(provide_dimnames(_as_array(x)), "table", *as_strings(attr(x, "class")))
 
 
 @builtin(

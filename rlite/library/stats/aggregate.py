@@ -156,6 +156,8 @@ def aggregate_formula(
 @builtin("x, ..., FUN = mean")
 def ave(x: Value, dots: Dots, fun: Function, context: Context) -> Value:
     """Replaces each value by a summary of its group."""
+    if is_frame(x):
+        raise RError("'x' must be a vector")
     groups = grouping(List(dots.values), length(x), True)[0] if dots else [np.arange(length(x))]
     flat = with_attrs(x, {"dim": None, "dimnames": None}) if dim_of(x) else x
     results = [call_function(fun, [take_rows(flat, rows)], env=context.caller) for rows in groups]

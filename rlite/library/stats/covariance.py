@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from rlite.evaluator import Choice, Optional, builtin, rcall
-from rlite.numerics.descriptive import association, variance
+from rlite.numerics.descriptive import association, correlation, variance
 from rlite.values import (
     MISSING,
     NA_REAL,
@@ -114,6 +114,10 @@ def cor(x: Value, y: Value, use: str, method: Choice) -> Value:
         raise RError("supply both 'x' and 'y' or a matrix-like 'x'")
     if not _is_numbers(x) or not (y is None or _is_numbers(y)):
         raise RError(f"'{'y' if _is_numbers(x) else 'x'}' must be numeric")
+    if use == "everything" and method == "pearson" and not (dim_of(x) or dim_of(y)) and length(x) == length(y) > 1:
+        result = correlation(as_doubles(x), as_doubles(y))
+        if result == result:  # else the general route tells a missing value from a constant
+            return result
     return _relate(x, y, use, method, True)
 
 

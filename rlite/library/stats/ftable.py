@@ -45,6 +45,7 @@ from rlite.values import (
     strings,
     type_of,
     with_attrs,
+    with_class,
 )
 from rlite.values.arrays import np
 
@@ -230,3 +231,20 @@ def write_flat_table(
 def print_flat_table(x: Value, digits: int | None, dots: Dots) -> Value:
     """Prints a flat table."""
     return write_flat_table(x, "", False, False, digits, " ", dots)
+
+
+def _printed_part(x: Vector, rows: slice) -> Value:
+    shown = _text_table(x, True, None, "non.compact", "", ("left", "right"))[rows]
+    return with_class(make_matrix(shown, [""] * len(shown), [""] * shown.shape[1]), "noquote")
+
+
+@builtin("x, n = 6L, ...", method=("head", "ftable"))
+def head_flat_table(x: Vector, n: int) -> Value:
+    """The heading and the first rows of a flat table, as text."""
+    return _printed_part(x, slice(n if n < 0 else len(_variables(x, "col")) + 1 + n))
+
+
+@builtin("x, n = 6L, ...", method=("tail", "ftable"))
+def tail_flat_table(x: Vector, n: int) -> Value:
+    """The last rows of a flat table, as text."""
+    return _printed_part(x, slice(-n, None if n else 0))

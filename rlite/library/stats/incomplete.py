@@ -13,6 +13,7 @@ from rlite.values import (
     Vector,
     attr,
     box,
+    class_of,
     dim_of,
     inherits,
     integers,
@@ -26,6 +27,7 @@ from rlite.values import (
     with_class,
 )
 from rlite.values.arrays import np
+from rlite.values.frames import has_automatic_row_names
 
 
 def _missing_by_column(value: Value) -> list[Array]:
@@ -33,7 +35,7 @@ def _missing_by_column(value: Value) -> list[Array]:
     value = box(rcall("as.POSIXct", value) if inherits(value, "POSIXlt") else value)
     if isinstance(value, Vector):
         missing, rows = value.is_na(), row_count(value)
-        return [missing if len(missing) == rows else missing.reshape(-1, rows).any(axis=0)]
+        return [missing if len(missing) == rows else np.logical_or.reduce(missing.reshape(-1, rows))]
     if is_frame(value):
         columns = [column for column in value.data if not isinstance(column, List) or "class" in column.attrs]
         nested = [column for column in columns if not inherits(column, "AsIs") or not isinstance(column, List)]
@@ -66,7 +68,8 @@ def _without_incomplete(x: Value, kind: str) -> Value:
         return x
     missing = incomplete_rows(x)
     if not missing.any():
-        return x
+        renumbered = class_of(x) == ["data.frame"] and has_automatic_row_names(x) and len(missing) > 2
+        return with_attr(x, "row.names", integers([None, len(missing)])) if renumbered else x
     dropped, kept = np.flatnonzero(missing), np.flatnonzero(~missing)
     labels = row_labels(x) if is_frame(x) else names_vector(x)
     if rank == 2 and attr(x, "dimnames") is not None:
@@ -101,3 +104,10 @@ def na_fail(object_: Value) -> Value:
 def na_pass(object_: Value) -> Value:
     """Keeps every case."""
     return object_
+
+
+@builtin("object, ...", name="na.action", generic=True)
+def na_action(object_: Value) -> Value:
+    """The record of the cases that were dropped from data or from a fit."""
+    kept = object_.get("na.action") if isinstance(object_, List) else None
+    return attr(object_, "na.action") if kept is None else kept

@@ -208,9 +208,7 @@ def summarise_steps(object_: Value) -> None:
     long = len(places) > 6
     write(f"Step function with continuity 'f'= {f} ,  {len(places)} {'knots with summary' if long else 'knots at'}\n")
     rcall("print", rcall("summary", places) if long else places)
-    write(
-        f"{'' if not long else chr(10)}  and\t{len(places) + 1} plateau levels (y) {'with summary' if long else 'at'}\n"
-    )
+    write(f"{chr(10) if long else '  '}and\t{len(places) + 1} plateau levels (y) {'with summary' if long else 'at'}\n")
     rcall("print", rcall("summary", _heights(object_)) if long else _heights(object_))
 
 

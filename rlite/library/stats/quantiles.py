@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rlite.evaluator import Context, Doubles, Optional, builtin, force, rcall
 from rlite.formatting.numbers import format_number, format_numbers
-from rlite.numerics.descriptive import accurate_mean, hinges, quantile_places, quantiles
+from rlite.numerics.descriptive import accurate_mean, hinges, quantiles
 from rlite.values import (
     MISSING,
     NA_REAL,
@@ -16,7 +16,7 @@ from rlite.values import (
     as_doubles,
     as_float,
     as_vector,
-    box,
+    coerce,
     doubles,
     inherits,
     is_factor,
@@ -93,7 +93,7 @@ def quantile(
     if is_factor(x) and type_ not in (1, 3):
         raise RError("'type' must be 1 or 3 for ordered factors")
     if isinstance(x, List):
-        x = rcall("unlist", x)
+        raise RError("cannot xtfrm data frames" if is_frame(x) else "'x' must be atomic")
     values = as_doubles(x) if is_factor(x) else _numbers(x)
     if np.isnan(values).any():
         if not na_rm:
@@ -107,10 +107,8 @@ def quantile(
     if len(values):
         result[known] = quantiles(values, probs[known], type_, fuzz)
     answer: Value = doubles(result).replace_attrs(_time_attributes(x))
-    if type_of(x) == "integer" and type_ != 7 and len(values):
-        weights = quantile_places(len(values), probs[known], type_, 0)[2]
-        if np.isin(weights, (0, 1)).all():
-            answer = box(rcall("as.integer", doubles(result))).replace_attrs(only_attrs(x, "levels", "class"))
+    if is_factor(x):
+        answer = coerce(answer, "integer").replace_attrs(only_attrs(x, "levels", "class"))
     return with_attr(answer, "names", percent_labels(probs, digits)) if names and len(probs) else answer
 
 
@@ -131,12 +129,12 @@ def mad(x: Value, constant: float, na_rm: bool, low: bool, high: bool, context: 
     if not len(values) or np.isnan(values).any():
         return NA_REAL
     center = _numbers(force(context.argument("center"))) if context.supplied("center") else middle(values)
-    distances = np.abs(values - center)
+    distances = np.abs(as_doubles(rcall("-", values, center)))
     if (low or high) and not len(values) % 2:
         if low and high:
             raise RError("'low' and 'high' cannot be both TRUE")
         return constant * float(np.sort(distances)[len(values) // 2 - low])
-    return NA_REAL if np.isnan(distances).any() else constant * middle(distances)
+    return NA_REAL if not len(distances) or np.isnan(distances).any() else constant * middle(distances)
 
 
 @builtin("x, na.rm = TRUE")

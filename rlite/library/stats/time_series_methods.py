@@ -208,3 +208,15 @@ def trim_series(object_: Value) -> Value:
         take_rows(plain(object_), kept), "na.action", with_class(integers(np.flatnonzero(missing) + 1), "omit")
     )
     return make_series(values, times.start + kept[0] / times.frequency, times.frequency)
+
+
+@builtin("x, dimension = 1")
+def embed(x: Vector, dimension: int) -> Value:
+    """A matrix whose rows hold each observation and the `dimension - 1` before it."""
+    rows = row_count(x)
+    if not 1 <= dimension <= rows:
+        raise RError("wrong embedding dimension")
+    columns = [
+        column.take(np.arange(dimension - 1, rows) - k) for k in range(dimension) for column in matrix_columns(x)
+    ]
+    return _as_matrix([("", column) for column in columns], named=False)

@@ -11,7 +11,6 @@ from rlite.values import (
     Value,
     as_strings,
     attrs_except,
-    box,
     dim_of,
     dimnames_of,
     make_matrix,
@@ -57,7 +56,7 @@ def _time_labels(times: Times, as_calendar: bool) -> list[str]:
 @builtin("x, calendar, digits = NULL, quote = FALSE, ...", method=("print", "ts"), visible=False)
 def print_series(x: Value, calendar: bool | None, digits: int | None, quote: bool, dots: Dots) -> Value:
     """Prints a time series with its times."""
-    times, values, dim = times_of(x), box(plain(x)), dim_of(x) or ()
+    times, values, dim = times_of(x), with_attrs(plain(x), {"na.action": None}), dim_of(x) or ()
     if calendar is None:
         calendar = times.frequency in (4, 12) and len(calendar_point(times.start, times.frequency)) == 2
     if not calendar:

@@ -58,7 +58,9 @@ def xtabs(
     """A table of counts, or of the sums of the left side of a formula, by the factors on its right side."""
     if not isinstance(formula, Call):
         formula, data = rcall("as.formula", formula), formula if data is MISSING and isinstance(formula, List) else data
-    if inherits(formula, "formula") and data is not MISSING and len(formula.args) == 1 and inherits(data, "table"):
+    if not isinstance(formula, Call):
+        raise RError("'formula' missing or incorrect")
+    if data is not MISSING and len(formula.args) == 1 and inherits(data, "table"):
         data = rcall("as.data.frame", data)
     if any(is_call(term, ":", "*") for term in formula.args):
         raise RError("interactions are not allowed")

@@ -54,6 +54,7 @@ from rlite.values import (
     row_names,
     strings,
     type_of,
+    unsupported,
     with_attrs,
     with_class,
 )
@@ -63,7 +64,8 @@ from rlite.values.functions import FunctionCode
 _CODE = DEFAULT_CONTROL - {"showAttributes"}
 _POSITIONAL = ("max.level", "vec.len", "digits.d", "nchar.max", "give.attr")
 _READERS: dict[str, Any] = {
-    **dict.fromkeys(("max.level", "vec.len"), as_float),
+    "max.level": as_float,
+    "vec.len": lambda value, name: as_int(value, name) + as_float(value, name) % 1,
     **dict.fromkeys(("digits.d", "nchar.max", "width", "nest.lev", "list.len"), as_int),
     **dict.fromkeys(("give.attr", "give.head", "give.length", "no.list"), as_bool),
     **dict.fromkeys(("indent.str", "comp.str", "strict.width"), as_str),
@@ -78,12 +80,14 @@ def layout_from(dots: Dots, **defaults: Any) -> Layout:
     given = dict(zip(_POSITIONAL, dots.unnamed()))
     for tag, value in dots.named().items():
         names = [tag] if tag in _READERS else [name for name in _READERS if name.startswith(tag)]
+        if tag == "deparse.lines" and value is not None:
+            raise unsupported("argument 'deparse.lines' of str()")
         if len(names) > 1:
             raise RError(f"argument '{tag}' matches multiple formal arguments")
         given |= dict.fromkeys(names, value)
     preset = option("str")
     settings = (dict(preset.items()) if isinstance(preset, List) else {}) | given
-    fields = {"width": print_style().width, "fit_text": "vec.len" not in given} | defaults
+    fields: dict[str, Any] = {"width": print_style().width, "fit_text": "vec.len" not in given} | defaults
     for name, value in settings.items():
         if name in _READERS and value is not None:
             fields[name.replace(".", "_").lower()] = _READERS[name](value, name)
@@ -179,6 +183,9 @@ def show(value: Value, layout: Layout) -> None:
         show_attributes(value, layout, shown)
     elif isinstance(value, List) and value.kind != "expression":
         _show_list(value, layout)
+    elif isinstance(value, Function):
+        write(_code_line(value, layout) + "\n")
+        show_attributes(value, layout, ("srcref",))
     elif type_of(value) == "externalptr":
         write("<externalptr> \n")
     else:
@@ -239,7 +246,9 @@ def str_times(object_: Value, dots: Dots) -> None:
         return
     text = bare(box(rcall("format", rcall("[", object_, np.arange(min(count, 1000)) + 1))))
     write(f" {kind}{f'[1:{count}]' * layout.give_length}, format: ")
-    show(text, layout._replace(give_head=False, fit_text=True))
+    if layout.nest_lev:
+        layout = layout._replace(vec_len=min(layout.vec_len, (layout.width - len(layout.indent_str) - 31) // 19))
+    show(text, layout._replace(give_head=False))
 
 
 @builtin(

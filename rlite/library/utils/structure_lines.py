@@ -63,9 +63,9 @@ def _are_round(numbers: Vector, digits: int) -> bool:
 
 
 def _without_trailing_zeros(text: str) -> str:
-    if "e" in text:
-        return text.removesuffix("e+00")
-    return re.sub(r"\.?0*$", "", text) if "." in text and not text.endswith("i") else text
+    if "." not in text or "e" in text:
+        return text.removesuffix("e+00") if "." in text else text
+    return re.sub(r"(\.\d*[1-9])0+(?!\d)|\.0+(?!\d)", r"\1", text)
 
 
 def _values(vector: Vector, layout: Layout, head: str) -> str:
@@ -73,7 +73,7 @@ def _values(vector: Vector, layout: Layout, head: str) -> str:
     if vector.kind == "double" and _are_round(_first(vector, round(2.5 * layout.vec_len)), layout.digits_d):
         count = round(2.5 * layout.vec_len)
     if vector.kind == "character" and layout.fit_text:
-        widths = [3 + (2 if text is None else display_width(text)) for text in vector.data[:128].tolist()]
+        widths = [1 + display_width(_quoted(text, layout)) for text in vector.data[:128].tolist()]
         room = layout.width - 4 - 3 * layout.nest_lev - len(head)
         count = max(sum(used < room for used in accumulate(widths)), 1)
     first = _first(vector, count)
@@ -90,7 +90,7 @@ def _size(vector: Vector, layout: Layout) -> str:
     dim = dim_of(vector)
     if dim is not None:
         extents = [f"1:{size}" if size > 1 else "1" if size else "0 " for size in dim]
-        return f" [{', '.join(extents)}{'(1d)' * (len(dim) == 1)}]"
+        return f"{' ' * bool(len(vector))}[{', '.join(extents)}{'(1d)' * (len(dim) == 1)}]"
     if not len(vector):
         return "(0)" if layout.give_length else ""
     return "" if len(vector) == 1 else f" [1:{len(vector)}]" if layout.give_length else " "
@@ -120,5 +120,5 @@ def vector_line(vector: Vector, layout: Layout) -> tuple[str, tuple[str, ...]]:
         label = f" '{own}'" if is_object(vector) else ""
         named = " Named" if "names" in vector.attrs and "dim" not in vector.attrs else ""
         head = f"{label}{named} {_TYPES[vector.kind]}{_size(vector, layout)}"
-    values = _values(vector, layout, head)
+    values = _values(vector, layout, head * layout.give_head)
     return f"{head} {values}" if layout.give_head else values, shown

@@ -1,0 +1,23 @@
+# Wide and long data
+d <- data.frame(a=1:4,b=c("x","y",NA,"x"),f=factor(c("u","v","u",NA)),z=c(1.5,NA,3,4),dt=as.Date("2020-01-01")+c(0,1,NA,3))
+wide <- data.frame(s = c("s1", "s2"), bp.1 = c(120, 135), bp.2 = c(118, 130))
+dput(l <- reshape(wide, direction = "long", varying = 2:3))
+dput(reshape(l))
+dput(reshape(reshape(l)))
+reshape(wide,direction="long",varying=list(2:3),v.names="y",times=c("a","b"),timevar="t",idvar="s")
+reshape(wide,direction="long",varying=list(2:3))
+reshape(data.frame(x1=1,y1=2,x2=3,y2=4),direction="long",varying=1:4,sep="")
+reshape(data.frame(x1=1,y1=2,x2=3,y2=4),direction="long",varying=1:4,v.names=c("x","y"))
+w <- reshape(Indometh[Indometh$time<1,],direction="wide",idvar="Subject",timevar="time",v.names="conc",sep="_")
+w
+reshape(w)
+reshape(ToothGrowth,direction="wide",idvar="supp",timevar="dose")
+stack(d)
+unstack(chickwts)
+unstack(ToothGrowth,len~supp)[1:2,]
+stack(c(a=1,b=2))
+str(expand.grid(a=1:2,b=c("x","y")))
+expand.grid(list(1:2,3))
+expand.grid()
+list2DF(list(a=1:2,b=list(1,2)))
+dput(expand.grid(1:2,c(.5,10)))

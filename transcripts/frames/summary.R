@@ -1,0 +1,46 @@
+# Summaries of vectors and data frames
+summary(c(NA_real_,NA))
+summary(numeric(0))
+summary(NULL)
+summary(c(1,Inf))
+summary(1:10)[2]
+summary(1:10)[["Mean"]]
+summary(c(1,NA))*2
+round(summary(rivers),1)
+summary(rivers,digits=2)
+format(summary(c(1.5,NA)))
+summary(factor(letters),maxsum=3)
+summary(matrix(1:4,2))
+summary(Nile)
+summary(EuStockMarkets)
+summary(list(1,a=iris,b=NULL))
+summary(list())
+unclass(summary(1:3))
+rbind(summary(1:3),summary(2:9))
+sapply(cars,summary)
+tapply(cars$dist,cars$speed>15,summary)
+t(summary(1:4))
+summary(c(0.00012, 0.0034, 56789,NA))
+print(summary(rivers),digits=7)
+summary(array(1:8,c(2,2,2)))
+summary(Titanic)
+summary(xtabs(~cyl+am,mtcars))
+summary(iris,digits=2)
+summary(iris)[,1]
+summary(I(1:3))
+summary(y~x)
+summary(NA)
+summary(rivers)[2:3]
+summary(c(-1e-17,1,2))
+d <- as.Date("2020-01-01")+c(0,10,45,NA)
+p <- as.POSIXct("2020-01-01",tz="UTC")+c(0,10,45000,NA)
+summary(d)
+summary(d[1:3])
+summary(p)
+summary(d-d[1])
+summary(data.frame(d,p,dd=d-d[1],z=1i,l=I(list(1,2,3,4)),m=I(matrix(1:8,4))))
+summary(data.frame())
+summary(iris[0,])
+summary(data.frame(a=NA,b=NA_real_))
+summary(d)[1]
+summary(d)[["Mean"]]
