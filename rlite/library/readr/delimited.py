@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import islice
+from typing import Any
 
 from rlite.evaluator import Context, Promise, Strings, builtin, message
 from rlite.library.base.io.cells import Cells
@@ -51,7 +52,7 @@ def _split(text: str, dialect: Dialect, skip: int, limit: int | None, reading: R
 
         if columns := read_regular(records, len(header), False):
             return Table(header, [column for column in columns if isinstance(column, Cells)], [], "", delim)
-    rows = list(islice(lines, limit))
+    rows: list[list[Any]] = list(islice(lines, limit))  # a short row is filled with `None`
     width, problems = len(header or (rows or [[]])[0]), []
     for number, row in enumerate(rows):
         if len(row) != width:
@@ -63,7 +64,7 @@ def _split(text: str, dialect: Dialect, skip: int, limit: int | None, reading: R
                 [*row[: width - 1], (delim or " ").join(row[width - 1 :])]
                 if len(row) > width
                 else row + [None] * (width - len(row))
-            )  # type: ignore[list-item]
+            )
     if records.unclosed:
         problems.append(Problem(len(rows) + reading.has_header, width, "closing quote", "end of file"))
     for long, short in marks.items():

@@ -36,7 +36,7 @@ def _names(names: Strings | None, count: int) -> Value:
 
 
 @builtin("start, end = NULL, col_names = NULL")
-def fwf_positions(start: Value, end: Value, col_names: Strings | None) -> Value:
+def fwf_positions(start: Vector, end: Vector, col_names: Strings | None) -> Value:
     """Columns by their first and last characters."""
     if length(start) != length(end):
         raise abort("`start` and `end` must have the same length.")

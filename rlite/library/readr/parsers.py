@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from rlite.evaluator import Context, Strings, builtin
+from rlite.evaluator import Context, Strings, builtin, current
 from rlite.formatting.reading import read_decimal
 from rlite.formatting.text import pad_all
 from rlite.library.base.io.cells import Cells
@@ -29,7 +29,6 @@ from rlite.values import (
     make_vector,
     strings,
     type_of,
-    warn,
     with_attrs,
 )
 from rlite.values.arrays import np
@@ -202,7 +201,7 @@ def _parsed_vector(
     lines = [f"{len(rows)} parsing failure{'s' * (len(rows) > 1)}.", *map(" ".join, zip(*table))]
     if len(rows) > 5:
         lines += [" ".join("." * len(column[0]) for column in table), "See problems(...) for more details."]
-    warn("\n".join(lines) + "\n", None)
+    current().warn("\n".join(lines) + "\n", None, immediate=True)
     problems = {"row": integers(rows), "col": integers([None] * len(rows)), "expected": wanted, "actual": actual}
     return with_attrs(vector, {"problems": make_tibble(problems)})
 

@@ -8,9 +8,10 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
-from rlite.evaluator import Doubles, builtin, write_lines
+from rlite.evaluator import Dots, Doubles, builtin, write_lines
 from rlite.formatting.text import pad_all
 from rlite.library.rlang.errors import abort
+from rlite.library.utils.structure import layout_from
 from rlite.values import Value, as_doubles, strings
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -137,6 +138,15 @@ def clock_text(x: Doubles) -> Value:
 def format_clock(x: Doubles) -> Value:
     """Times of day as hours, minutes and seconds, of one width."""
     return strings(pad_all([text or "NA" for text in clock_texts(x)]))
+
+
+@builtin("object, ...", method=("str", "hms"), visible=False)
+def str_clock(object_: Doubles, dots: Dots) -> None:
+    """Shows the first few times of day."""
+    layout, count = layout_from(dots), len(object_)
+    shown = " ".join(text or "NA" for text in clock_texts(object_[:4])) + " ..." * (count > 4)
+    size = f"[1:{count}] " if layout.give_length and count != 1 else "" if count == 1 else " "
+    write_lines([f" 'hms' num {size}{shown}", f'{layout.indent_str}- attr(*, "units")= chr "secs"'])
 
 
 @builtin("x, ...", method=("print", "hms"), visible=False)

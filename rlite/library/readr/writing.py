@@ -61,7 +61,7 @@ def _formatted(x: Value, function: str, delim: str, na: str, col_names: bool, qu
     for column in x.data:
         is_text = type_of(column) == "character" or is_object(column)
         table.append([cell(text, is_text) for text in _texts(column, function.endswith("csv2"))])
-    lines = [[cell(name, True) for name in names_of(x) or []]] * (col_names and bool(table)) + list(zip(*table))  # type: ignore[operator]
+    lines = [[cell(name, True) for name in names_of(x) or []]] * (col_names and bool(table)) + list(zip(*table))
     return "".join([delim.join(line) + eol for line in lines])
 
 

@@ -39,7 +39,7 @@ def range_of(value: Value) -> Range:
             raise RError(f"Can't guess format of this cell reference:\n{cells}", None)
         rows, columns = zip(*points)
         found = Range(min(rows), min(columns), max(rows), max(columns), sheet.strip("'") or None)
-    if any(edge is not None and not 0 < edge <= most for edge, most in zip(found[:4], (2**20, 2**14) * 2)):  # type: ignore[operator]
+    if any(edge is not None and not 0 < edge <= most for edge, most in zip(found[:4], (2**20, 2**14) * 2)):
         raise RError("`range` lies outside a worksheet.", None)
     return found
 

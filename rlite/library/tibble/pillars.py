@@ -68,10 +68,11 @@ class Pillar:
         least = shaft.least if shaft.least is not None else widest(shaft.narrow or shaft.cells)
         self.width = max(display_width(title), len(self.type), full)
         least_title = min(display_width(title), pillar_option("min_title_chars", 20) + 2)
-        self.least = max(least_title, len(self.type), min(least, full))
+        self.least = max(least_title, min(len(self.type), 5), min(least, full))
 
     def lines(self, title: str, width: int) -> list[str]:
-        return [pad(text, width, self.shaft.align) for text in (title, self.type, *self.shaft.at(width))]
+        kind = self.type if len(self.type) <= width else self.type[: max(width - 1, 1)] + ">"
+        return [pad(text, width, self.shaft.align) for text in (title, kind, *self.shaft.at(width))]
 
 
 def pillars_of(title: str, column: Value) -> list[Pillar]:
@@ -112,6 +113,8 @@ def shaft_of(column: Value) -> Shaft:
     if is_object(column) and not inherits(column, "numeric", "integer", "ts"):
         arguments = ["%Y-%m-%d %H:%M:%S"] if inherits(column, "POSIXt") else []
         texts = as_strings(rcall("format", column, *arguments)) if row_count(column) else []
+        if inherits(column, "hms") and all(text.endswith((":00", "NA")) for text in texts):
+            texts = [text.removesuffix(":00").strip().rjust(5) for text in texts]
         return Shaft(["NA" if text is None else text for text in texts])
     if column.kind in ("integer", "double"):
         return _number_shaft(column.tolist())

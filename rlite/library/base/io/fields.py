@@ -84,7 +84,7 @@ class Records:
 
     def spaced_record(self) -> list[str]:
         """Between white space, a quote counts only at the start of a field, and a backslash escapes it."""
-        text, position, fields = self.text, self.position, []
+        text, position, fields = self.text, self.position, list[str]()
         while True:
             while text[position : position + 1] in (" ", "\t"):
                 position += 1

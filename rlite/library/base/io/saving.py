@@ -71,7 +71,10 @@ def read_rds(file: Value) -> Value:
 def serialize_(object_: Value, connection: Value, ascii_: bool, version: int | None) -> Value:
     """An object as bytes, or written to a connection."""
     data = serialize(object_, _version(version), ascii_)
-    return raw_vector(data) if connection is None else send(data, connection)  # type: ignore[func-returns-value]
+    if connection is None:
+        return raw_vector(data)
+    send(data, connection)
+    return None
 
 
 @builtin("connection, refhook = NULL", name="unserialize")

@@ -181,7 +181,7 @@ class _Reader:
         if name in ("compact_intseq", "compact_realseq"):
             count, first, step = map(int, state.data.tolist())
             kind = "integer" if name == "compact_intseq" else "double"
-            vector = deferred(kind, count, lambda: np.arange(first, first + count * step, step, DTYPES[kind]))
+            vector = deferred(kind, count, lambda: np.arange(first, first + count * step, step, dtype=DTYPES[kind]))
         elif name == "deferred_string":
             vector = as_character(box(state.data[0]).replace_attrs(NO_ATTRS))
         elif name.startswith("wrap_"):

@@ -53,6 +53,11 @@ def _text_among_numbers(columns: list[Column], na: list[str | None]) -> Iterator
     found = [(column, *_strays(column, na)) for column in columns]
     found = [(column, texts, rows) for column, texts, rows in found if texts]
     first_only = [c for c, texts, rows in found if rows == 1 and c.cells and c.cells.first_row(texts[0]) == 1]
+    # With numbers elsewhere in row 1, its text is a stray value like any other.
+    if any(
+        c.vector.kind in ("integer", "double") and not c.vector.take(np.arange(1)).is_na()[0] for c in columns if found
+    ):
+        first_only = first_only if len(first_only) > 1 else []
     if first_only:
         yield (
             f"row 1 holds text in otherwise numeric columns ({_listed([c.name for c in first_only])}), so they were "

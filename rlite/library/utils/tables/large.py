@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import io
 import re
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -12,24 +12,10 @@ import pyarrow.csv
 
 from rlite.formatting.reading import doubtful_positions, read_decimal
 from rlite.library.base.io.cells import Cells
-from rlite.library.base.io.fields import Records
-from rlite.values import NA_INTEGER, NA_REAL, Array, Vector
+from rlite.library.base.io.fields import Dialect, Records
+from rlite.values import MAX_INTEGER, Array, Vector, coerce, common_kind, doubles, integers, na_vector, with_na
 
 _BLOCK = 1 << 20
-
-
-class _Encoded(io.RawIOBase):
-    """A text as UTF-8, a piece at a time, so that it is never in memory twice."""
-
-    def __init__(self, text: str, position: int) -> None:
-        self.text, self.position = text, position
-
-    def readable(self) -> bool:
-        return True
-
-    def read(self, size: int = -1) -> bytes:
-        start, self.position = self.position, self.position + (size if self.text.isascii() else size // 4)
-        return self.text[start : self.position].encode()
 
 
 def _numpy(array: Any, dtype: str) -> Array:
@@ -37,53 +23,86 @@ def _numpy(array: Any, dtype: str) -> Array:
     return np.frombuffer(array.buffers()[1], dtype, len(array), array.offset * np.dtype(dtype).itemsize)
 
 
-def _characters(chunk: Any) -> bytes:
-    offsets = np.frombuffer(chunk.buffers()[1], "int32")
-    return chunk.buffers()[2][offsets[chunk.offset] : offsets[chunk.offset + len(chunk)]].to_pybytes()
-
-
-def _plain_numbers(column: Any) -> Vector | None:
-    """The column, if it holds only numbers in plain decimal form, and NA."""
-    others: set[int] = set()
-    for chunk in column.chunks:
-        others.update(set(_characters(chunk).translate(None, b"0123456789-.NA")) if len(chunk) else ())
-        if not others <= set(b"eE+"):
-            return None
-    for kind, dtype, na in (("integer", "int32", NA_INTEGER), ("double", "float64", NA_REAL)):
-        data, filled, known = np.empty(len(column), dtype), 0, 0
-        try:
-            for chunk in filter(len, column.chunks):
-                known += _read_chunk(chunk, data[filled : filled + len(chunk)], na)
-                filled += len(chunk)
-        except pa.ArrowInvalid:
-            if kind == "integer" and ord("+") in others and not others & set(b"eE"):
-                return None  # whole numbers with a plus sign, which pyarrow takes for doubles
-            continue
-        return Vector(kind, data) if known else None
-    return None
-
-
-def _read_chunk(chunk: Any, out: Array, na: float) -> int:
-    """Fills `out` with the numbers of `chunk`, and returns how many are not NA."""
-    offsets = np.frombuffer(chunk.buffers()[1], "int32", len(chunk) + 1, chunk.offset * 4)
-    lengths, characters = np.diff(offsets), np.frombuffer(chunk.buffers()[2], "uint8")
+def _plain_numbers(block: Any) -> Vector | None:
+    """A block of a column, if it holds only numbers in plain decimal form, and NA. All NA is logical."""
+    offsets = np.frombuffer(block.buffers()[1], "int32", len(block) + 1, block.offset * 4)
+    written = block.buffers()[2][: offsets[-1]].to_pybytes()
+    marks = written.translate(None, b"0123456789-NA")
+    if marks.translate(None, b".eE+") or (marks and not marks.strip(b"+")):  # pyarrow takes +1 for a double
+        return None
+    lengths, characters = np.diff(offsets), np.frombuffer(written, "uint8")
     missing, pairs = lengths == 0, np.flatnonzero(lengths == 2)
     missing[pairs] = (characters[offsets[pairs]] == ord("N")) & (characters[offsets[pairs] + 1] == ord("A"))
+    if missing.all():
+        return na_vector("logical", len(block))
     validity = pa.py_buffer(np.packbits(~missing, bitorder="little"))
-    texts = pa.Array.from_buffers(pa.string(), len(chunk), [validity, pa.py_buffer(offsets), chunk.buffers()[2]])
-    out[:] = _numpy(texts.cast(out.dtype.name), out.dtype.name)
-    if out.dtype == "int32" and (out[~missing] == NA_INTEGER).any():
-        raise pa.ArrowInvalid("out of R's range")
-    out[missing] = na
-    if out.dtype == "float64":
-        doubtful = doubtful_positions(out).tolist()
-        out[doubtful] = [read_decimal(texts[position].as_py()) for position in doubtful]
-    return len(chunk) - int(missing.sum())
+    texts = pa.Array.from_buffers(pa.string(), len(block), [validity, pa.py_buffer(offsets), block.buffers()[2]])
+    dtype = "float64" if marks else "int64"
+    try:
+        numbers = np.where(missing, 0, _numpy(texts.cast(dtype), dtype))
+    except pa.ArrowInvalid:
+        return None
+    if not marks and numbers.min() >= -MAX_INTEGER and numbers.max() <= MAX_INTEGER:
+        return with_na(integers(numbers), missing)
+    numbers = numbers.astype(float, copy=False)
+    doubtful = doubtful_positions(numbers).tolist()
+    numbers[doubtful] = [read_decimal(written[offsets[at] : offsets[at + 1]].decode()) for at in doubtful]
+    return with_na(doubles(numbers), missing)
 
 
-def _cells(column: Any) -> Cells:
-    chunks = column.dictionary_encode().chunks
-    return Cells(chunks[-1].dictionary.to_pylist(), np.concatenate([_numpy(c.indices, "int32") for c in chunks]))
+class _NumbersEnded(Exception):
+    """A column that began with numbers holds something else, and its text so far is gone."""
+
+
+class _Column:
+    """Gathers a column block by block, as numbers while `numeric` holds, and else as cells."""
+
+    def __init__(self, numeric: bool) -> None:
+        self.numeric = numeric
+        self.blocks: list[Any] = []
+        self.positions: dict[str, int] = {}
+
+    def add(self, block: Any) -> None:
+        numbers = _plain_numbers(block) if self.numeric else None
+        if numbers is not None:
+            self.blocks.append(numbers)
+            return
+        was_numeric, self.numeric = self.numeric, False
+        if was_numeric and self.blocks:
+            raise _NumbersEnded
+        encoded, positions = block.dictionary_encode(), self.positions
+        known = [positions.setdefault(text, len(positions)) for text in encoded.dictionary.to_pylist()]
+        self.blocks.append(np.array(known, "int32")[_numpy(encoded.indices, "int32")])
+
+    def finish(self) -> Cells | Vector:
+        blocks, self.blocks = self.blocks, []
+        if not self.numeric:
+            return Cells(list(self.positions), np.concatenate(blocks))
+        kind = common_kind(block.kind for block in blocks)
+        return Vector(kind, np.concatenate([coerce(block, kind).data for block in blocks]))
+
+
+def _gathered(data: Any, dialect: Dialect, numeric: list[bool]) -> list[Cells | Vector] | None:
+    names, columns = [str(number) for number in range(len(numeric))], list(map(_Column, numeric))
+    quote = '"' if '"' in dialect.quote else False
+    reader = pyarrow.csv.open_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK, use_threads=False),
+        pyarrow.csv.ParseOptions(delimiter=dialect.sep, quote_char=quote, newlines_in_values=True),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    # pyarrow splits the next block while this one is converted.
+    with reader, ThreadPoolExecutor(1) as splitter:
+        blocks = filter(len, reader)
+        coming = splitter.submit(next, blocks, None)
+        try:
+            while (batch := coming.result()) is not None:
+                coming = splitter.submit(next, blocks, None)
+                for column, block in zip(columns, batch.columns):
+                    column.add(block)
+        except _NumbersEnded:
+            return _gathered(data, dialect, [column.numeric for column in columns])
+    return [column.finish() for column in columns] if columns[0].blocks else None
 
 
 def _quotes_are_regular(text: str, position: int, sep: str) -> bool:
@@ -106,22 +125,11 @@ def read_regular(records: Records, width: int, typed: bool) -> list[Cells | Vect
         return None
     if '"' in quote and not _quotes_are_regular(text, start, sep):
         return None
-    names = [str(number) for number in range(width)]
     try:
-        columns = pyarrow.csv.read_csv(
-            _Encoded(text, start),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK, use_threads=False),
-            pyarrow.csv.ParseOptions(delimiter=sep, quote_char='"' if '"' in quote else False, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-            memory_pool=pa.system_memory_pool(),
-        ).columns
+        data = pa.py_buffer(text.encode())[len(text[:start].encode()) :]
+        columns = _gathered(data, records.dialect, [typed] * width)
     except (pa.ArrowInvalid, UnicodeError):
         return None
-    if not len(columns[0]):
-        return None
-    records.position = len(text)
-    read: list[Cells | Vector] = []
-    while columns:
-        column = columns.pop(0)
-        read.append((_plain_numbers(column) if typed else None) or _cells(column))
-    return read
+    if columns is not None:
+        records.position = len(text)
+    return columns

@@ -98,8 +98,10 @@ def _is_title(row: _Row, header: _Row, width: int, has_numbers: bool) -> bool:
         return row.filled < max(header.filled, 3) and (has_numbers or header.after_gap)
     if len(row.fields) > width + 1:
         return header.after_gap
-    is_short = row.filled < header.filled and (row.filled == 1 or (row.filled == 2 and width > 3))
-    if header.after_gap and len(row.fields) == width:
+    # Two words with no more to go by may as well be the headings of groups of columns.
+    is_setting = row.filled == 2 and width > 3 and any(map(str.isdigit, "".join(row.fields)))
+    is_short = row.filled < header.filled and (row.filled == 1 or is_setting)
+    if header.after_gap:
         is_short = row.filled < header.filled
     return is_short and (has_numbers or header.after_gap or (row.filled == 1 and width > 2))
 

@@ -1,0 +1,83 @@
+import gzip
+import struct
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rlite.library.datasets
+from rlite import RError, Session
+from rlite.library.catalog import library
+from rlite.library.datasets.store import topics
+
+FROM_R = Path(__file__).parent / "saved" / "from_r.RData"
+
+
+@pytest.mark.parametrize(
+    ("code", "printed"),
+    [
+        ("coef(summary(linear))[2, 2], predict(linear, data.frame(wt = 3, cyl = 6))", "0.7538957 20.11837"),
+        (
+            "coef(summary(logistic))[2, 2], predict(logistic, data.frame(wt = 3), type = 'response')",
+            "1.436416 0.4921156",
+        ),
+        ("scale_by(3)", "12"),
+        ("identical(compact, list(1:1000, c('1', '2', '3'), c(1, 2), 'é'))", "TRUE"),
+    ],
+)
+def test_what_gnu_r_saved_can_be_used(code, printed):
+    assert Session().run(f"load('{FROM_R}'); cat({code})") == printed
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("saved") / "a.rds"
+    Session().run(f"saveRDS(list(head(iris, 2), diag(2), y ~ x, function(a) a, new.env()), '{path}', compress = FALSE)")
+    return path, path.read_bytes()
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("kept", [0, 0.05, 0.5, 0.99])
+def test_a_file_that_is_cut_short_says_so(saved, pack, kept):
+    path, data = saved[0], pack(saved[1])
+    path.write_bytes(data[: int(len(data) * kept)])
+    with pytest.raises(RError, match="damaged"):
+        Session().run(f"readRDS('{path}')")
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.floats(0, 0.999), st.integers(0, 255))
+def test_an_altered_file_gives_a_value_or_an_r_error(saved, place, byte):
+    path, data = saved[0], bytearray(saved[1])
+    data[int(len(data) * place)] = byte
+    path.write_bytes(data)
+    printed = Session().run(f"cat(tryCatch({{ readRDS('{path}'); 'read' }}, error = conditionMessage))")
+    assert printed
+    assert "internal error" not in printed
+
+
+def test_a_promise_in_a_file_is_never_run(tmp_path):
+    def symbol(name):
+        return struct.pack(">3i", 1, 9, len(name)) + name
+
+    header = b"X\n" + struct.pack(">3i", 2, 0x040503, 0x020300)
+    promise = struct.pack(">4i", 5 | 1 << 10, 253, 252, 6) + symbol(b"attack") + struct.pack(">i", 254)
+    variable = struct.pack(">i", 2 | 1 << 10) + symbol(b"x") + promise + struct.pack(">i", 254)
+    (tmp_path / "a.rds").write_bytes(header + promise)
+    (tmp_path / "a.RData").write_bytes(b"RDX2\n" + header + variable)
+    for code in (f"x <- readRDS('{tmp_path}/a.rds')", f"load('{tmp_path}/a.RData')"):
+        with pytest.raises(RError, match="holds code"):
+            Session().run(f"attack <- function() stop('ran'); {code}; x")
+
+
+def test_a_function_keeps_its_comments_where_source_is_kept():
+    code = "options(keep.source = TRUE)\ng <- function(x) { # é\n x }\n"
+    assert Session().run(code + "unserialize(serialize(g, NULL))") == "function(x) { # é\n x }\n"
+
+
+def test_every_data_set_has_a_topic_and_no_two_files_differ_only_in_case():
+    for package, held in topics().items():
+        assert {name for names in held.values() for name in names} == set(library().data_sets(package))
+    files = [str(path).lower() for path in (Path(rlite.library.datasets.__file__).parent / "data").rglob("*.rds")]
+    assert len(set(files)) == len(files) > 600

@@ -1,0 +1,181 @@
+"""Files as people save them."""
+
+import gzip
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rlite import RError, Session
+from rlite.library.utils.tables import grid
+
+CLEAN = "name,dose,weight,cost\nAna,10,71.5,1312500\nZoë,20,80.25,98000\nCleo,10,64.8,1250\n"
+HEADER, _, BODY = CLEAN.partition("\n")
+SEMICOLONS = CLEAN.replace(",", ";")
+EXPECTED = (
+    'data.frame(name = c("Ana", "Zoë", "Cleo"), dose = c(10L, 20L, 10L), weight = c(71.5, 80.25, 64.8),'
+    "cost = c(1312500L, 98000L, 1250L))"
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Reads contents as `d`, and gives whether it equals the R code `expected`, and the messages."""
+
+    def run(contents, expected=EXPECTED, call="read.csv(f)"):
+        path = tmp_path / "data.csv"
+        path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        session = Session()
+        printed = session.run(f"f <- '{path}'; d <- {call}; if (!identical(d, {expected})) dput(d)")
+        assert printed == ""
+        return session.messages + session.warnings
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        CLEAN,
+        *[CLEAN.encode(encoding) for encoding in ("cp1252", "utf-16", "utf-8-sig")],
+        *[CLEAN.replace("\n", end) for end in ("\r", "\r\n", "\n\n")],
+        gzip.compress(CLEAN.encode(), mtime=0),
+    ],
+)
+def test_encodings_and_line_ends_need_no_message(read, contents):
+    assert read(contents) == []
+
+
+@pytest.mark.parametrize(
+    ("contents", "understood"),
+    [
+        (SEMICOLONS, "semicolons"),
+        (CLEAN.replace(",", "\t"), "tabs"),
+        (SEMICOLONS.replace(".", ","), "decimal commas"),
+        (SEMICOLONS.replace(".", ",").replace("1312500", "1.312.500").replace("1250\n", "1.250\n"), "1.312.500"),
+        ("sep=;\n" + SEMICOLONS, "sep=;"),
+        ("Trial results\n" + CLEAN, "header on line 2"),
+        ("Trial results,,,\n,,,\n" + CLEAN, "header on line 3"),
+        ("Trial, second wave\nExported:,2024-03-14\n\n" + CLEAN, "header on line 4"),
+        ("Trial results\n\n" + SEMICOLONS, "semicolons as separators; the header on line 3"),
+        (f"Here is the table:\n```csv\n{CLEAN}```\n", "Markdown fence"),
+        (f"{HEADER}\n   \n{BODY},,,\n", "2 empty rows"),
+        (HEADER + "\n" + BODY.replace("\n", ",\n"), "separator at the end"),
+        (CLEAN.replace("1312500", '"1,312,500"'), "1,312,500"),
+        (CLEAN.replace("1250\n", "$1250\n"), "$1250"),
+    ],
+)
+def test_reads_as_the_clean_file_with_one_line(read, contents, understood):
+    (note,) = read(contents)
+    assert understood in note
+    assert note.count("\n") == 1
+
+
+@pytest.mark.parametrize("mark", ["n/a", "N/A", "#DIV/0!"])
+def test_marks_of_missing_numbers(read, mark):
+    (note,) = read(CLEAN.replace("80.25", mark), "c(71.5, NA, 64.8)", "read.csv(f)$weight")
+    assert mark in note
+
+
+@pytest.mark.parametrize("cell", ['12" pipe', '"12" pipe"'])
+def test_an_inch_mark_loses_no_rows(read, cell):
+    (note,) = read(CLEAN.replace("Ana", cell), "c('12\" pipe', 'Zoë', 'Cleo')", "read.csv(f)$name")
+    assert "line 2" in note
+
+
+@pytest.mark.parametrize(
+    ("contents", "part", "expected", "cause"),
+    [
+        (f"{HEADER}\n,mg,kg,USD\n{BODY}", "$dose", 'c("mg", "10", "20", "10")', "row 1 holds text"),
+        ("Who,Measures,,\n" + CLEAN, "[[2]]", 'c("dose", "10", "20", "10")', "row 1 holds text"),
+        (CLEAN + "Total,40,216.55,1411750\n", "$dose", "c(10L, 20L, 10L, 40L)", "last row (4) is the sum"),
+        (CLEAN.replace("\n", ",\n"), "$X", "c(NA, NA, NA)", "column 'X' is empty"),
+        (CLEAN.replace("80.25", "?"), "$weight", 'c("71.5", "?", "64.8")', '"?" (first in row 2)'),
+        (CLEAN.replace("71.5", "12 kg"), "$weight", 'c("12 kg", "80.25", "64.8")', '"12 kg" (first in row 1)'),
+        ("id,sex\n1,F\n2,F\n", "$sex", "c(FALSE, FALSE)", "only F, so it was read as logical"),
+        (CLEAN.replace("Cleo", "ana "), "$name", 'c("Ana", "Zoë", "ana ")', "different levels"),
+        ("a;b\n1.250;x\n3.500;y\n", "$a", "c(1.25, 3.5)", "read as a decimal point"),
+    ],
+)
+def test_ambiguous_files_read_as_in_r_with_the_cause(read, contents, part, expected, cause):
+    assert cause in read(contents, expected, "read.csv(f)" + part)[-1]
+
+
+@pytest.mark.parametrize(
+    ("contents", "error"),
+    [
+        (CLEAN.replace("Cleo", "Cleo,Jr"), "line 4 has 5 fields"),
+        (CLEAN + BODY * 3 + "a,1,2,3,4,5\n", "line 14 has 6 fields"),
+        (CLEAN.replace("Cleo", "Cl\0eo"), "line 4 .* NUL"),
+        ("", "is empty"),
+        (b"PK\x03\x04\x14\0\0", "line 1 .* workbook"),
+        ("<!DOCTYPE html>\n<html><body>Not found</body></html>\n", "line 1 .* HTML"),
+    ],
+)
+def test_errors_name_the_line(read, contents, error):
+    with pytest.raises(RError, match=error):
+        read(contents)
+
+
+@pytest.mark.parametrize(
+    ("contents", "call", "expected"),
+    [
+        ("a,b\nr1,1,2\nr2,3,\n", "rownames(read.csv(f))", 'c("r1", "r2")'),
+        ("a\nr1,u\nr2,v\n", "rownames(read.csv(f))", 'c("r1", "r2")'),
+        ("a,b,c\nx,y,z\nu,v,w\n", "nrow(read.csv(f))", "2L"),
+        ("tags\na;b\nc;d\n", "read.csv(f)$tags", 'c("a;b", "c;d")'),
+        ('a,b\nsay "hi" now,1\n', "read.csv(f)$a", '"say hi now"'),
+        ("a,b\nN/A,$1\nx,€2\n", "unlist(read.csv(f), use.names = FALSE)", 'c("N/A", "x", "$1", "€2")'),
+        (SEMICOLONS, "ncol(read.csv(f, sep = ','))", "1L"),
+        ("a;b\n1,5;2\n", "read.csv(f, sep = ';', dec = '.')$a", '"1,5"'),
+        ("Title,,\na,b,c\n1,2,3\n", "nrow(read.csv(f, skip = 0, colClasses = 'character'))", "2L"),
+        ('a,b\n1" x,2\n3" y,4\n', "nrow(read.csv(f, quote = '\"'))", "1L"),
+        ("a,b\nn/a,1\n2,3\n", "suppressMessages(read.csv(f, na.strings = ''))$a", 'c("n/a", "2")'),
+        ("a,b\n$1,1\n", "read.csv(f, colClasses = 'character')$a", '"$1"'),
+        (CLEAN.encode("cp1250"), "read.csv(f, fileEncoding = 'cp1251')$name[2]", '"Zoл"'),
+        (SEMICOLONS, "{ options(rlite.literal_read = TRUE); ncol(read.csv(f)) }", "1L"),
+    ],
+)
+def test_other_files_and_explicit_arguments_give_rs_result_silently(read, contents, call, expected):
+    assert read(contents, expected, call) == []
+
+
+def test_older_releases_make_factors():
+    assert Session(r_version="3.5").run("cat(class(read.csv(text = 'a\\nx')$a))") == "factor"
+
+
+CELLS = ["1", "-7", "+3", "", "NA", "0.2066475", "1e5", "3000000000", "x", "T", '"a,b"', '"q""r"', 'u"v', " 2", '"4"']
+
+
+def outcome(path):
+    session = Session()
+    try:
+        return session.run(f"dput(read.csv('{path}'), control = 'all')"), session.messages
+    except RError as error:
+        assert "internal error" not in error.message
+        return error.message
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(CELLS), min_size=2, max_size=2), min_size=1, max_size=4))
+def test_the_reader_of_large_files_agrees(tmp_path_factory, rows):
+    path = tmp_path_factory.mktemp("large") / "data.csv"
+    path.write_text("a,b\n" + "".join(",".join(row) + "\n" for row in rows))
+    small = outcome(path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(grid, "LARGE_TEXT", 0)
+        assert outcome(path) == small
+
+
+def test_a_large_column_may_change_type_late(read):
+    contents = "a,b,c\n" + "007,1,é\n" * 150_000 + "x,0.5,é\n"
+    (doubt,) = read(contents, 'list("007", "x", 1, 0.5)', "with(read.csv(f), list(a[1], a[150001], b[1], b[150001]))")
+    assert "row 150001" in doubt
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*',;\t\n\n" .$#a1', "1,5", "\r", "\0", "```\n", "sep=;\n", "n/a", "é"]), max_size=25))
+def test_any_text_gives_a_table_or_an_r_error(tmp_path_factory, pieces):
+    path = tmp_path_factory.mktemp("fuzz") / "data.csv"
+    path.write_bytes("".join(pieces).encode())
+    assert outcome(path)
