@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from rlite.evaluator import option
 from rlite.library.base.time_formats import read_times
-from rlite.values import RError
+from rlite.values import RError, as_bool
 
 _YEAR_LAST = re.compile(r"\s*(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})(?!\d)")
 _MONTH_NAMED = {
@@ -37,7 +38,7 @@ def _numeric_order(matches: Sequence[re.Match[str]]) -> str:
     return "%m %d %Y" if month_first else "%d %m %Y"
 
 
-def unambiguous_form(texts: Sequence[str | None]) -> tuple[list[str | None], str] | None:
+def _unambiguous_form(texts: Sequence[str | None]) -> tuple[list[str | None], str] | None:
     """For dates with the year last: the texts with their parts between spaces, and the template that reads them."""
     distinct = [text for text in dict.fromkeys(texts) if text]
     if not distinct:
@@ -45,7 +46,7 @@ def unambiguous_form(texts: Sequence[str | None]) -> tuple[list[str | None], str
     matches = [match for match in map(_YEAR_LAST.match, distinct) if match]
     if matches and matches[0].string == distinct[0]:
         template = _numeric_order(matches)
-        spaced = {match.string: f"{match[1]} {match[3]} {match[4]}" for match in matches}
+        spaced = {match.string: f"{match[1]} {match[3]} {match[4]}{match.string[match.end() :]}" for match in matches}
         return [spaced.get(text or "") for text in texts], template
     for match in matches:
         if distinct[0].strip()[4:5] == match[2]:
@@ -58,3 +59,15 @@ def unambiguous_form(texts: Sequence[str | None]) -> tuple[list[str | None], str
             if read_times([next(filter(None, words))], template, "UTC").known[0]:
                 return words, template
     return None
+
+
+def year_last_form(texts: Sequence[str | None], optional: bool) -> tuple[list[str | None], str] | None:
+    """Texts and a template to use in place of R's standard forms, if any. With `optional`, doubt gives NA."""
+    if as_bool(option("rlite.literal_read", False)):
+        return None
+    try:
+        return _unambiguous_form(texts)
+    except RError:
+        if not optional:
+            raise
+        return [None] * len(texts), ""

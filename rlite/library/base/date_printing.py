@@ -17,7 +17,6 @@ from rlite.values import (
     Vector,
     as_doubles,
     as_int,
-    doubles,
     inherits,
     strings,
     with_attrs,
@@ -124,6 +123,6 @@ def julian(x: Value, origin: Value) -> Value:
     """The days since `origin`, or since 1970."""
     if inherits(x, "Date"):
         origin = make_date(0.0) if origin is None else origin
-        return with_attrs(doubles(as_doubles(x) - as_doubles(origin)), {"origin": origin})
+        return with_attrs(rcall("-", as_doubles(x), as_doubles(origin)), {"origin": origin})
     origin = make_time(0.0, "GMT") if origin is None else origin
     return with_attrs(rcall("difftime", x, origin, units="days"), {"origin": origin})

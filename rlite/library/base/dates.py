@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 
-from rlite.evaluator import Context, Dots, Doubles, Optional, Strings, builtin, generic, option, rcall
+from rlite.evaluator import Context, Dots, Doubles, Optional, Strings, builtin, generic, rcall
 from rlite.library.base.clock import (
     Clock,
     clock_of,
@@ -15,7 +15,7 @@ from rlite.library.base.clock import (
     time_names,
     valid_days,
 )
-from rlite.library.base.date_guessing import unambiguous_form
+from rlite.library.base.date_guessing import year_last_form
 from rlite.library.base.texts import recycled, texts_of
 from rlite.library.base.time_formats import read_times, write_times
 from rlite.library.base.zones import DAY
@@ -35,6 +35,7 @@ from rlite.values import (
     length,
     names_vector,
     recycle,
+    strings,
     type_of,
     with_attrs,
 )
@@ -42,7 +43,8 @@ from rlite.values.arrays import np
 
 _UNREADABLE = "character string is not in a standard unambiguous format"
 _DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d")
-_TIME_FORMATS = [f"{day}{hours}" for hours in (" %H:%M:%OS", " %H:%M", "") for day in _DATE_FORMATS]
+_HOURS = (" %H:%M:%OS", " %H:%M", "")
+_TIME_FORMATS = [f"{day}{hours}" for hours in _HOURS for day in _DATE_FORMATS]
 
 
 def _is_text(x: Value) -> bool:
@@ -67,15 +69,8 @@ def _read_each(texts: Sequence[str | None], templates: Sequence[str | None], zon
 
 
 def _guess_dates(texts: list[str | None], templates: Sequence[str] | None, optional: bool) -> Clock:
-    if templates is None and not as_bool(option("rlite.literal_read", False)):
-        try:
-            form = unambiguous_form(texts)
-        except RError:
-            if not optional:
-                raise
-            form = [None] * len(texts), ""
-        if form is not None:
-            return read_times(*form, "UTC")
+    if templates is None and (form := year_last_form(texts, optional)):
+        return read_times(*form, "UTC")
     first = next(filter(None, texts), None)
     for template in templates or _DATE_FORMATS:
         if first is None or read_times([first], template, "UTC").known[0]:
@@ -121,8 +116,10 @@ def date_from_other(x: Value, dots: Dots, context: Context) -> Value:
 
 
 def _guess_times(texts: list[str | None], templates: Sequence[str], zone: str, optional: bool) -> Clock:
+    if not templates and (form := year_last_form(texts, optional)):
+        texts, templates = form[0], [form[1] + hours for hours in _HOURS]
     given = np.array([text is not None for text in texts], bool)
-    for template in templates:
+    for template in templates or _TIME_FORMATS:
         if read_times([text for text in texts if text is not None][:1], template, "UTC").known.all():
             clock = read_times(texts, template, zone)
             if clock.known[given].all():
@@ -142,12 +139,12 @@ def _as_clock(x: Value, tz: str | None, dots: Dots, context: Context) -> Clock:
     if _is_text(x) and "format" in given:
         return _read_each(texts_of(x), texts_of(given["format"]), tz or "")
     if _is_text(x):
-        templates = texts_of(given.get("tryFormats")) or _TIME_FORMATS
+        templates = texts_of(given.get("tryFormats"))
         return _guess_times(texts_of(x), templates, tz or "", as_bool(given.get("optional", False), "optional"))
     if not is_numeric(x) and not _all_missing(x):
         raise RError(f"do not know how to convert '{context.label('x')}' to class “{context.generic[3:]}”")
     origin = as_doubles(rcall("as.POSIXct", given["origin"], tz="GMT")) if "origin" in given else 0
-    return Clock.at(as_doubles(x) + origin, tz or "")
+    return Clock.at(as_doubles(rcall("+", as_doubles(x), origin)), tz or "")
 
 
 _SOURCES = ("default", "character", "factor", "numeric", "Date", "POSIXlt")
@@ -190,15 +187,15 @@ def iso_time(year: Doubles, month: Doubles, day: Doubles, hour: Doubles, min_: D
 
 
 @builtin('x, cl = "Date"', name=".Date")
-def plain_date(x: Value, cl: Value) -> Value:
+def plain_date(x: Value, cl: Strings) -> Value:
     """Marks numbers of days as dates."""
-    return with_attrs(x, {"class": cl})
+    return with_attrs(x, {"class": strings(cl) if cl else None})
 
 
 @builtin('xx, tz = NULL, cl = c("POSIXct", "POSIXt")', name=".POSIXct")
-def plain_time(xx: Value, tz: Value, cl: Value) -> Value:
+def plain_time(xx: Value, tz: Value, cl: Strings) -> Value:
     """Marks numbers of seconds as times."""
-    return with_attrs(xx, {"class": cl, "tzone": tz})
+    return with_attrs(xx, {"class": strings(cl) if cl else None, "tzone": tz})
 
 
 @builtin("", name="Sys.time")

@@ -37,9 +37,9 @@ def plain(x: Value) -> Value:
 
 
 @builtin('xx, units, cl = "difftime"', name=".difftime")
-def make_difftime(xx: Value, units: str, cl: Value = "difftime") -> Value:
+def make_difftime(xx: Value, units: str) -> Value:
     """Marks numbers as time differences."""
-    return with_attrs(xx, {"class": cl, "units": units})
+    return with_attrs(xx, {"class": "difftime", "units": units})
 
 
 generic("units", "x", "The units of a time difference.")

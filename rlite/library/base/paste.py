@@ -17,7 +17,6 @@ from rlite.values import (
     as_strings,
     attr,
     attrs_except,
-    attrs_of,
     box,
     class_of,
     coerce,
@@ -173,7 +172,7 @@ def print_noquote(x: Value, quote: bool, right: bool, dots: Dots, context: Conte
 def subset_noquote(x: Value, dots: LazyDots, context: Context) -> Value:
     """Elements of unquoted text."""
     part = context.next_method()
-    return part if inherits(part, "noquote") else with_attr(part, "class", attrs_of(x)["class"])
+    return part if inherits(part, "noquote") else with_attr(part, "class", attr(x, "class"))
 
 
 @builtin("..., recursive = FALSE", method=("c", "noquote"))

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from rlite.evaluator import Choice, Dots, builtin
 from rlite.formatting.marks import Marks
-from rlite.formatting.text import pad
 from rlite.library.base.texts import require_text, texts_of
 from rlite.values import (
     MAX_INTEGER,
@@ -79,7 +78,9 @@ class Field(NamedTuple):
         return [self._fill_text(text) for text in cut] if self.width else cut
 
     def _fill_text(self, text: str) -> str:
-        return pad(text, self.width, "left" if "-" in self.flags else "right")
+        """As in C, the width counts bytes."""
+        spaces = " " * (self.width - len(text.encode("utf-8", "surrogateescape")))
+        return text + spaces if "-" in self.flags else spaces + text
 
 
 class _Slot(NamedTuple):
@@ -116,6 +117,8 @@ def _parse(template: str) -> list[str | _Slot]:
 def _convert(field: Field, value: Value) -> list[str]:
     if field.letter == "s":
         return field.texts(texts_of(value))
+    if type_of(value) == "list" and field.letter not in "dioxX":
+        value = coerce(value, "double")
     kind = type_of(value)
     if kind not in _ADVICE:
         raise RError("unsupported type")
@@ -194,6 +197,10 @@ def _significant_fixed(field: Field, number: float) -> str:
     return field._replace(letter="f", precision=max(needed - 1 - int(exponent), 0)).code % number
 
 
+def _filled(field: Field, x: Value) -> list[str]:
+    return [field.fill("NA" if text is None else text) for text in texts_of(x)]
+
+
 def _c_numbers(x: Vector, field: Field) -> list[str]:
     numbers = coerce(x, "integer" if field.letter == "d" else "double").tolist()
     finite = [number for number in numbers if number is not None and isfinite(number)]
@@ -250,12 +257,12 @@ def format_c(
     if type_of(x) == "character":
         if letter != "s":
             warn('coercing argument to "character" for format="s"')
-        return strings(field._replace(precision=None).texts(texts_of(x))).replace_attrs(attrs_of(x))
+        return strings(_filled(field, x)).replace_attrs(attrs_of(x))
     if type_of(x) == "complex":
         raise RError("unsupported type")
     if letter not in ("d", "f", "e", "E", "g", "G", "fg"):
         if letter == "s":
-            return strings(field._replace(precision=None).texts(texts_of(x))).replace_attrs(attrs)
+            return strings(_filled(field, x)).replace_attrs(attrs)
         raise RError('\'format\' must be one of {"f","e","E","g","G", "fg", "s"}')
     marks = Marks(
         big_mark, big_interval, small_mark, small_interval, decimal_mark, zero_print, drop0trailing, replace_zero

@@ -170,6 +170,8 @@ def diff_times(x: Value, lag: int, differences: int) -> Value:
     x = compact(x)
     for _ in range(differences):
         starts = np.arange(1, len(as_doubles(x)) - lag + 1)
+        if not len(starts):
+            return rcall("-", rcall("[", x, 0), rcall("[", x, 0))
         x = rcall("-", rcall("[", x, starts + lag), rcall("[", x, starts))
     return x
 
@@ -220,7 +222,7 @@ def select_fields(x: Value, dots: LazyDots, context: Context) -> Value:
 _AS_SECONDS = ("length", "names", "is.na", "anyNA", "is.finite", "is.infinite", "duplicated", "as.double", "as.numeric")
 
 
-@builtin("x, ...", name=tuple(f"{name}.POSIXlt" for name in (*_AS_SECONDS, "as.integer", "mtfrm")))
+@builtin("x, ...", name=tuple(f"{name}.POSIXlt" for name in (*_AS_SECONDS, "as.integer")))
 def ask_of_fields(x: Value, dots: Dots, context: Context) -> Value:
     """The answer for the same times held as seconds."""
     name = context.function.name.rpartition(".")[0]

@@ -13,18 +13,20 @@ from rlite.library.base.texts import in_place_of, map_recycled, recycled, texts_
 from rlite.values import MISSING, List, RError, Value, Vector, dim_of, names_of, strings
 
 
-def wrap_text(text: str, width: float, indent: int = 0, exdent: int = 0) -> list[str]:
+def wrap_text(
+    text: str, width: float, indent: int = 0, exdent: int = 0, initial: str = "", prefix: str = ""
+) -> list[str]:
     """R's `strwrap`: lines narrower than `width`. Two spaces after a sentence are kept."""
     lines: list[str] = []
     paragraphs = re.split(r"\n[ \t\n]*\n", text)
     for paragraph in paragraphs[:-1] if len(paragraphs) > 1 and not paragraphs[-1] else paragraphs:
         words = re.findall(r"([^ \t\n]+)([ \t\n]*)", paragraph)
-        lines += [""] if lines else []
-        line, gap = " " * indent if words else "", ""
+        lines += [prefix] if lines else []
+        line, gap = (prefix if lines else initial) + (" " * indent if words else ""), ""
         for word, spaces in words:
             if gap and display_width(line + gap + word) > width - 1:
                 lines.append(line)
-                line, gap = " " * exdent, ""
+                line, gap = prefix + " " * exdent, ""
             line += gap + word
             gap = "  " if len(spaces) > 1 and re.search(r"""[.?!][)"']?$""", word) else " "
         lines.append(line)
@@ -34,9 +36,10 @@ def wrap_text(text: str, width: float, indent: int = 0, exdent: int = 0) -> list
 @builtin('x, width = 0.9 * getOption("width"), indent = 0, exdent = 0, prefix = "", simplify = TRUE, initial = prefix')
 def strwrap(x: Value, width: float, indent: int, exdent: int, prefix: str, simplify: bool, initial: str) -> Value:
     """Breaks paragraphs into lines."""
-    blocks = [[prefix + line for line in wrap_text(text, width, indent, exdent)] for text in paste_values([x])]
-    if blocks:
-        blocks[0][0] = initial + blocks[0][0].removeprefix(prefix)
+    texts = paste_values([x])
+    blocks = [
+        wrap_text(text, width, indent, exdent, prefix if at else initial, prefix) for at, text in enumerate(texts)
+    ]
     return strings([line for block in blocks for line in block]) if simplify else List(list(map(strings, blocks)))
 
 
@@ -69,7 +72,7 @@ def format_descriptions(x: Value, y: Optional, style: Choice, width: float, inde
         raise RError("'x' and 'y' must have the same length")
     if indent is None:
         indent = max(width / 3, 3) if style == "table" else max(width / 9, 3)
-    if indent > 0.5 * width:
+    if not 0 <= indent <= 0.5 * width:
         raise RError("incorrect values of 'indent' and 'width'")
     entries, margin = [], int(indent)
     for term, description in zip(terms, descriptions):

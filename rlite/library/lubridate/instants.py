@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Doubles, Strings, builtin, constant, rcall
+from rlite.evaluator import Doubles, Optional, Strings, builtin, constant, rcall
 from rlite.library.base.clock import (
     Clock,
     clock_of,
@@ -15,7 +15,7 @@ from rlite.library.base.clock import (
 )
 from rlite.library.base.zones import DAY, is_zone
 from rlite.library.lubridate.parsing import parse_by_orders
-from rlite.values import NA_REAL, Array, RError, Value, as_strings, inherits, is_factor, recycle, type_of
+from rlite.values import MISSING, NA_REAL, Array, RError, Value, as_strings, inherits, is_factor, recycle, type_of
 from rlite.values.arrays import np
 
 constant("origin", lambda: make_time(0.0, "UTC"))
@@ -69,8 +69,10 @@ def today(tzone: str) -> Value:
 
 
 @builtin("x")
-def date(x: Value) -> Value:
-    """The date part of each time."""
+def date(x: Optional) -> Value:
+    """The date part of each time; with no argument, the present date and time as text."""
+    if x is MISSING:
+        return rcall("base::date")
     return make_date(clock_of(as_instant(x)).dates, time_names(x))
 
 

@@ -9,6 +9,7 @@ from rlite.evaluator import (
     Dots,
     LazyDots,
     Optional,
+    Strings,
     builtin,
     call_function,
     library_function,
@@ -139,7 +140,7 @@ def span_sort_key(x: Value) -> Array:
 
 
 @builtin("x, row.names = NULL, optional = FALSE, ...", method=("as.data.frame", *_SPANS))
-def span_as_frame(x: Value, row_names: Value, optional: bool, context: Context) -> Value:
+def span_as_frame(x: Value, row_names: Strings | None, optional: bool, context: Context) -> Value:
     """Spans as the one column of a data frame."""
     frame = make_frame({context.label("x"): x}, row_names)
     return with_attr(frame, "names", None) if optional else frame

@@ -36,7 +36,7 @@ _LETTERS = {"S": "second", "M": "minute", "H": "hour", "m": "month"}
 
 
 def unit_named(text: str) -> str:
-    name = text.lower().removesuffix("s") or "s"
+    name = str(text).lower().removesuffix("s") or "s"
     units = [_LETTERS[text]] if text in _LETTERS else [unit for unit in SECONDS_IN if unit.startswith(name)]
     if len(units) != 1:
         raise RError(f"Invalid unit name: {text}")

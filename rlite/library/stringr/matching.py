@@ -1,4 +1,4 @@
-"""Detecting, extracting, replacing and splitting by pattern."""
+"""Detecting, extracting and replacing by pattern."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from rlite.library.stringr.modifiers import (
     find_all,
     is_boundary,
     map_matches,
-    map_rows,
     named_like,
     patterns_of,
     rows_of,
@@ -24,7 +23,6 @@ from rlite.values import (
     RError,
     Value,
     Vector,
-    coerce,
     inherits,
     length,
     make_matrix,
@@ -117,7 +115,7 @@ def _text_matrix(
     return make_matrix(cells, rownames if length(rownames) == len(rows) else None, colnames)
 
 
-def _pieces(string: Value, rows: list[list[Any]], simplify: Value, least: int = 0) -> Value:
+def pieces_value(string: Value, rows: list[list[Any]], simplify: Value, least: int = 0) -> Value:
     if simplify is False:
         return named_like(string, [strings(row) for row in rows], "list")
     return _text_matrix(rows, max([least, *map(len, rows)]), "" if simplify is True else None, names_vector(string))
@@ -134,7 +132,7 @@ def str_extract(string: Value, pattern: Value, group: int | None) -> Vector:
 @builtin("string, pattern, simplify = FALSE")
 def str_extract_all(string: Value, pattern: Value, simplify: Value) -> Value:
     """All the matches in each string."""
-    return _pieces(string, [map_known(lambda m: m[0], row) for row in _all_matches(string, pattern)], simplify)
+    return pieces_value(string, [map_known(lambda m: m[0], row) for row in _all_matches(string, pattern)], simplify)
 
 
 def _group_names(pattern: Value) -> list[str]:
@@ -261,65 +259,3 @@ def str_remove(string: Value, pattern: Value) -> Vector:
 def str_remove_all(string: Value, pattern: Value) -> Vector:
     """Removes every match from each string."""
     return str_replace_all(string, pattern, "")
-
-
-def _split(string: Value, pattern: Value, n: float) -> list[list[Any]]:
-    if not n >= 1:
-        raise RError("`n` must be a number larger than or equal to 1.")
-    keeps_matches, cuts = is_boundary(pattern), None if n == np.inf else int(n) - 1
-
-    def split(text: str, compiled: Pattern) -> list[str]:
-        matches = find_all(compiled, text)
-        if keeps_matches:
-            rest = [text[matches[cuts].start() :]] if cuts is not None and cuts < len(matches) else []
-            return [match[0] for match in matches[:cuts]] + rest
-        edges = [0, *[edge for match in matches[:cuts] for edge in match.span()], len(text)]
-        return [text[start:end] for start, end in zip(edges[::2], edges[1::2])]
-
-    return [[None] if row is None else row for row in map_matches(split, string, pattern)]
-
-
-@builtin("string, pattern, n = Inf, simplify = FALSE")
-def str_split(string: Value, pattern: Value, n: float, simplify: Value) -> Value:
-    """Splits each string into at most `n` pieces."""
-    return _pieces(string, _split(string, pattern, n), simplify, int(n) if n < np.inf else 0)
-
-
-@builtin("string, pattern, n")
-def str_split_fixed(string: Value, pattern: Value, n: float) -> Value:
-    """Splits each string into a row of `n` pieces."""
-    return str_split(string, pattern, n, True)
-
-
-@builtin("string, pattern")
-def str_split_1(string: Value, pattern: Value) -> Vector:
-    """Splits a single string."""
-    if length(string) != 1 or length(pattern) != 1:
-        raise RError("`string` must be a single string, not a character vector.")
-    return strings(_split(string, pattern, np.inf)[0])
-
-
-@builtin("string, pattern, i")
-def str_split_i(string: Value, pattern: Value, i: int) -> Vector:
-    """The `i`th piece of each string, counted from the end if negative."""
-    if not i:
-        raise RError("`i` must not be 0.")
-    return named_like(
-        string, [row[i - (i > 0)] if abs(i) <= len(row) else None for row in _split(string, pattern, np.inf)]
-    )
-
-
-@builtin('string, start = 1L, end = start, sep = fixed(" ")')
-def word(string: Value, start: Value, end: Value, sep: Value) -> Vector:
-    """The words from `start` to `end` of each string."""
-
-    def words(text: str, first: int, last: int, separator: Pattern) -> str | None:
-        edges = [0, *[edge for match in find_all(separator, text) for edge in match.span()], len(text)]
-        count = len(edges) // 2
-        first, last = (at + count + 1 if at < 0 else at for at in (first, last))
-        return (
-            text[edges[2 * max(first, 1) - 2] : edges[2 * last - 1]] if first <= count and 0 < last <= count else None
-        )
-
-    starts, ends = (coerce(each, "integer").tolist() for each in (start, end))
-    return named_like(string, map_rows(words, string=texts_of(string), start=starts, end=ends, sep=patterns_of(sep)))

@@ -54,7 +54,8 @@ def print_roman(x: Value) -> Value:
     return x
 
 
-@builtin("x, ...", name=("[.roman", "rep.roman"))
+@builtin("x, ...", method=("[", "roman"))
+@builtin("x, ...", method=("rep", "roman"))
 def subset_roman(x: Value, dots: LazyDots, context: Context) -> Value:
     """Elements, still as Roman numerals."""
     return with_class(context.next_method(), "roman")

@@ -1,0 +1,25 @@
+library(lubridate, warn.conflicts = FALSE)
+ymd(c("20090101", "2009-1-4", "Created on 2009 1 6", NA))
+c(mdy("January 31st, 2017"), dmy(1022010), ym("2020-03"), yq("2020 Q3"))
+mdy_hm("01/31/2017 08:01 PM")
+ymd_hms("2020-01-01T10:00:00+02:00")
+parse_date_time(c("2020-01-02", "03/04/2021"), c("ymd", "dmy"))
+day <- make_date(2024, 1, 31)
+c(year(day), yday(day), isoweek(day), quarter(day))
+wday(day, label = TRUE, week_start = 1)
+day + months(0:2)
+day %m+% months(1)
+hour(day) <- 2
+day
+time <- ymd_hms("2023-03-11 12:34:56", tz = "America/New_York")
+c(time + days(1), time + ddays(1))
+c(floor_date(time, "week"), round_date(time, "15 mins"), ceiling_date(time, "quarter"))
+c(with_tz(time, "UTC"), force_tz(time, "UTC"))
+life <- ymd("1990-06-15") %--% ymd("2024-03-01")
+life
+as.period(life)
+c(life / years(1), life %/% months(1))
+as.duration(life)
+hms("12:34:56") * 2
+seconds_to_period(100000)
+data.frame(period = days(1:2), duration = dhours(1:2))
