@@ -47,6 +47,8 @@ def vec_slice(value: Value, positions: Array) -> Value:
     """The elements or rows at zero-based `positions`, with the same class. A negative position gives NA."""
     value = box(value)
     attrs = value.attrs
+    if attrs and inherits(value, "Period", "Interval"):  # these hold a part of each element in attributes
+        return box(rcall("[", value, np.where(positions < 0, np.nan, positions + 1)))
     if _STRUCTURAL.isdisjoint(attrs):
         return value.take(positions, attrs)
     if inherits(value, "POSIXlt"):
@@ -114,7 +116,7 @@ def leaf_columns(value: Value) -> list[Value]:
         return [leaf for column in value.data for leaf in leaf_columns(column)]
     if isinstance(value, Vector) and len(value.attrs.get("dim", ())) == 2:
         return [Vector(value.kind, column) for column in as_array(value).T]
-    return [check_vector(value, "x")]
+    return [box(rcall("xtfrm", value)) if inherits(value, "Period") else check_vector(value, "x")]
 
 
 def missing_mask(value: Value, partly: bool = False) -> Array:

@@ -70,7 +70,9 @@ def _without_trailing_zeros(text: str) -> str:
 
 def _values(vector: Vector, layout: Layout, head: str) -> str:
     count = round(_SHARE[vector.kind] * layout.vec_len)
-    if vector.kind == "double" and _are_round(_first(vector, round(2.5 * layout.vec_len)), layout.digits_d):
+    if inherits(vector, "difftime"):
+        count = round(layout.vec_len)
+    elif vector.kind == "double" and _are_round(_first(vector, round(2.5 * layout.vec_len)), layout.digits_d):
         count = round(2.5 * layout.vec_len)
     if vector.kind == "character" and layout.fit_text:
         widths = [1 + display_width(_quoted(text, layout)) for text in vector.data[:128].tolist()]
