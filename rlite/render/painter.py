@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from matplotlib import text as mpl_text
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection, QuadMesh
-from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.image import BboxImage
@@ -42,8 +41,8 @@ def _font(family: str, face: int, size: float) -> FontProperties:
 
 
 def _rgba(colours: Sequence[str]) -> Array:
-    distinct, codes = np.unique(colours, return_inverse=True)
-    return to_rgba_array(distinct.tolist())[codes]
+    digits = "".join([colour[1:].ljust(8, "F") for colour in colours])
+    return np.frombuffer(bytes.fromhex(digits), "uint8").reshape(-1, 4) / 255
 
 
 def _stroke_style(stroke: Stroke, count: int) -> dict[str, Any]:

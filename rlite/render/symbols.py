@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
@@ -65,6 +66,7 @@ _PARTS = [
 ]
 
 
+@cache
 def outline(symbol: int | str, font: FontProperties) -> Path:
     if isinstance(symbol, int):
         return Path.make_compound_path(*_PARTS[symbol])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlite.evaluator import generic, rcall
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.graphics.canvas import canvas
+from rlite.library.graphics.reports import reported_as, warn_of_unknown
 from rlite.library.graphics.shapes import (
     draw_line,
     draw_points,
@@ -22,6 +23,9 @@ from rlite.render.page import Raster
 from rlite.values import Array, List, RError, as_doubles, as_float, dim_of, names_of, unsupported, warn
 from rlite.values.arrays import np
 
+_ADDING_POINTS = "plot.xy(xy.coords(x, y), type = type, ...)"
+_ADDING_RULES = "int_abline(a = a, b = b, h = h, v = v, untf = untf, ...)"
+
 generic("points", "x, ...", "Adds points to the current plot.")
 generic("lines", "x, ...", "Adds connected lines to the current plot.")
 
@@ -29,7 +33,11 @@ generic("lines", "x, ...", "Adds connected lines to the current plot.")
 @drawing('x, y = NULL, type = "p", ...', method=("points", "default"))
 def points(args: Args) -> None:
     """Adds points to the current plot."""
-    draw_xy(*coordinates(args["x"], args["y"])[:2], args.but(dict(zip(("pch", "lty", "col"), args.unnamed))))
+    with reported_as("xy.coords(x, y)"):
+        x, y, _, _ = coordinates(args["x"], args["y"])
+    with reported_as(_ADDING_POINTS):
+        draw_xy(x, y, args.but(dict(zip(("pch", "lty", "col"), args.unnamed))))
+    warn_of_unknown(args, _ADDING_POINTS)
 
 
 @drawing('x, y = NULL, type = "l", ...', method=("lines", "default"))
@@ -79,7 +87,9 @@ def _intercept_and_slope(args: Args) -> Array | None:
 def abline(args: Args) -> None:
     """Adds straight lines: by intercept and slope, from a fitted model, or horizontal or vertical."""
     paper, line = canvas(), _intercept_and_slope(args)
-    paper.require_plot()
+    with reported_as(_ADDING_RULES):
+        paper.require_plot()
+    warn_of_unknown(args, _ADDING_RULES)
     if line is not None:
         if len(line) != 2 or not np.isfinite(line).all():
             raise RError("'a' and 'b' must be finite")

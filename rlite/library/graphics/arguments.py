@@ -204,6 +204,8 @@ def _collect(context: Context, lazy: Sequence[str]) -> Args:
             continue
         value = Promise.of(arg) if tag in lazy or "..." in lazy else force(arg)
         if tag:
+            # R hands `frame` on to a function whose `frame.plot` it matches in part.
+            tag = "frame.plot" if tag == "frame" else tag
             args[tag] = value
             in_dots.append(tag)
         else:

@@ -9,6 +9,7 @@ from rlite.library.graphics.axes import axis
 from rlite.library.graphics.canvas import canvas
 from rlite.library.graphics.formulas import formula_frame, has_response
 from rlite.library.graphics.par import start_plot
+from rlite.library.graphics.reports import warn_of_unknown
 from rlite.library.graphics.shapes import draw_rectangles
 from rlite.library.grdevices.colours import greys
 from rlite.library.grdevices.coordinates import finite_range
@@ -118,6 +119,10 @@ def barplot_default(args: Args) -> Value:
     annotate(args)
     if args.flag("axes"):
         axis(args.decor.but(side=2 - horizontal))
+    titling = "title(main = main, sub = sub, xlab = xlab, ylab = ylab, ...)"
+    warn_of_unknown(
+        args, "plot.window(xlim, ylim, log = log, ...)", titling, "axis(if (horiz) 1 else 2, cex.axis = cex.axis, ...)"
+    )
     return Invisible(result)
 
 

@@ -9,6 +9,7 @@ from rlite.library.graphics.axes import draw_frame
 from rlite.library.graphics.canvas import canvas
 from rlite.library.graphics.par import start_plot
 from rlite.library.graphics.plotmath import labels_of
+from rlite.library.graphics.reports import reported_as, warn_of_unknown
 from rlite.library.graphics.shapes import draw_rectangles
 from rlite.library.grdevices.coordinates import finite_range, numbers_of
 from rlite.values import (
@@ -35,6 +36,8 @@ from rlite.values import (
 from rlite.values.arrays import np
 
 generic("hist", "x, ...", "Counts values in bins, and draws a histogram.")
+_FOR_DRAWING = "freq probability density angle col border main xlim ylim xlab ylab axes labels"
+_DRAWING = "plot.histogram(r, freq = freq1, col = col, border = border, angle = angle, density = density, ...)"
 _RULES = {"sturges": "Sturges", "freedman-diaconis": "FD", "fd": "FD", "scott": "scott"}
 
 
@@ -101,8 +104,20 @@ def hist_default(args: Args) -> Value:
             raise RError("'probability' is an alias for '!freq', however they differ.")
         args = args.but(freq=not args.flag("probability"))
     if not args.flag("plot"):
+        unused = [f"‘{name}’" for name in _FOR_DRAWING.split() if args.context.supplied(name)] + ["‘...’"] * bool(
+            args.in_dots
+        )
+        if unused and args.flag("warn.unused"):
+            many = len(unused) > 1
+            warn(f"argument{'s' * many} {', '.join(unused)} {'are' if many else 'is'} not made use of")
         return result
-    plot_histogram(args.but(x=result))
+    with reported_as(_DRAWING):
+        plot_histogram(args.but(x=result))
+    titling = "title(main = main, sub = sub, xlab = xlab, ylab = ylab, ...)"
+    if not args.flag("add", False):
+        warn_of_unknown(
+            args.without("add"), "plot.window(xlim, ylim, log, ...)", titling, "axis(1, ...)", "axis(2, at = yt, ...)"
+        )
     return Invisible(result)
 
 

@@ -6,7 +6,8 @@ from rlite.evaluator import evaluate, rcall, reexport
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.graphics.axes import draw_frame
 from rlite.library.graphics.canvas import canvas
-from rlite.library.graphics.par import NAMES, start_plot
+from rlite.library.graphics.par import set_window
+from rlite.library.graphics.reports import reported_as, step_call, warn_of_unknown
 from rlite.library.graphics.shapes import draw_xy
 from rlite.library.grdevices.coordinates import Coordinates, coordinates, finite_range, numbers_of
 from rlite.syntax import deparse
@@ -34,9 +35,18 @@ _MATPLOT_SYMBOLS = "1234567890abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWX
 
 def scatter(points: Coordinates, args: Args, x: Value = None, y: Value = None) -> None:
     """A whole plot of `points`. The classes of `x` and `y` choose the axes."""
-    start_plot(args, finite_range(points.x), finite_range(points.y))
+    limits = finite_range(points.x), finite_range(points.y)
+    for name, (low, high) in zip(("xlim", "ylim"), limits):
+        if low > high and args.get(name) is None:
+            warn("no non-missing arguments to min; returning Inf", step_call("min(x)"))
+            warn("no non-missing arguments to max; returning -Inf", step_call("max(x)"))
+    with reported_as("plot.new()"):
+        canvas().new_plot()
+    with reported_as("plot.window(...)"):
+        set_window(args, *limits)
     args.run("panel.first")
-    draw_xy(points.x, points.y, args)
+    with reported_as("plot.xy(xy, type, ...)"):
+        draw_xy(points.x, points.y, args)
     args.run("panel.last")
     draw_frame(args.defaults(xlab=points.xlab, ylab=points.ylab), x, y)
 
@@ -50,10 +60,10 @@ def scatter(points: Coordinates, args: Args, x: Value = None, y: Value = None) -
 def plot_default(args: Args) -> None:
     """Draws a scatter plot, or lines."""
     x, y = args["x"], args["y"]
-    points = coordinates(x, y, args.label("x"), None if y is None else args.label("y"), args.text("log", ""))
-    for name in args.in_dots:
-        if name not in (*NAMES, "line", "outer"):
-            warn(f'"{name}" is not a graphical parameter')
+    with reported_as("xy.coords(x, y, xlabel, ylabel, log)"):
+        points = coordinates(x, y, args.label("x"), None if y is None else args.label("y"), args.text("log", ""))
+    axes = ["axis(side = side, at = at, labels = labels, ...)"] * 2 + ["box(...)"] if args.flag("axes") else []
+    warn_of_unknown(args, "plot.window(...)", "plot.xy(xy, type, ...)", *axes, "title(...)")
     if y is None:
         x, y = x.data[:2] if is_frame(x) and len(x) > 1 else (None, x)
     scatter(points, args, x, y)

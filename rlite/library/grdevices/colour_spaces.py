@@ -28,7 +28,7 @@ from rlite.values import (
 from rlite.values.arrays import np
 
 # CIE XYZ to linear sRGB, and the chromaticity of the D65 white point.
-XYZ_TO_RGB = ((3.240479, -1.537150, -0.498535), (-0.969256, 1.875992, 0.041556), (0.055648, -0.204043, 1.057311))
+_XYZ_TO_RGB = ((3.240479, -1.537150, -0.498535), (-0.969256, 1.875992, 0.041556), (0.055648, -0.204043, 1.057311))
 _WHITE_U, _WHITE_V = 0.1978398, 0.4683363
 
 
@@ -55,7 +55,7 @@ def hcl_to_rgb(hue: Array, chroma: Array, luminance: Array) -> Array:
     u = chroma * np.cos(np.radians(hue)) / (13 * light) + _WHITE_U
     v = chroma * np.sin(np.radians(hue)) / (13 * light) + _WHITE_V
     x = 9 * y * u / (4 * v)
-    return gamma_encoded(np.column_stack([x, y, -x / 3 - 5 * y + 3 * y / v]) @ np.transpose(XYZ_TO_RGB))
+    return gamma_encoded(np.column_stack([x, y, -x / 3 - 5 * y + 3 * y / v]) @ np.transpose(_XYZ_TO_RGB))
 
 
 @builtin("red, green, blue, alpha, names = NULL, maxColorValue = 1")
