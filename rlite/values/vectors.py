@@ -190,8 +190,10 @@ class List(RObject):
 
     def items(self) -> list[tuple[str, Value]]:
         """Pairs of name and element; the name is "" where there is none."""
-        names = self.attrs["names"].data.tolist() if "names" in self.attrs else [""] * len(self.data)
-        return list(zip(names, self.data))
+        names = self.attrs.get("names")
+        if "dimnames" in self.attrs and len(self.attrs["dimnames"]) == 1:
+            names = box(self.attrs["dimnames"].data[0])
+        return list(zip([""] * len(self.data) if names is None else names.data.tolist(), self.data))
 
 
 AnyVector: TypeAlias = Vector | List

@@ -19,6 +19,7 @@ from rlite.values import (
     as_character,
     as_factor,
     as_strings,
+    as_vector,
     attr,
     attrs_except,
     box,
@@ -142,7 +143,7 @@ def _inherited_row_names(blocks: Sequence[Block], rows: int, check_rows: bool) -
 
 def _given_row_names(given: Value, columns: list[Value], names: list[str], rows: int) -> Vector:
     """The row names that the user asked for. A column that is named for them is taken out."""
-    given = box(given)
+    given = as_vector(given)
     if length(given) == 1 and rows != 1:
         position = int(match_positions(given, strings(names))[0] if given.kind == "character" else given.data[0] - 1)
         if not 0 <= position < len(columns):

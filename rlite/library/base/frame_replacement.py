@@ -63,10 +63,15 @@ def fit_column(value: Value, rows: int) -> Value:
 
 def set_column(frame: List, index: Value, value: Value) -> List:
     """`frame[[index]] <- value`."""
+    names = names_of(frame) or []
+    fits = type(value) is Vector and not value.attrs and len(value.data) == row_count(frame)
+    if fits and type(index) is str and index in names:  # as in `d$x[i] <- v`, which loops repeat
+        position = names.index(index)
+        return List([*frame.data[:position], value, *frame.data[position + 1 :]], frame.attrs)
     if value is not None:
         value = fit_column(value, row_count(frame))
     changed = replace_element(frame, [index], value)
-    if len(changed) > len(frame) and (names := names_of(changed)) and not names[-1]:
+    if len(changed) > len(frame) and (names := names_of(changed) or []) and not names[-1]:
         return with_attr(changed, "names", strings(make_unique([*names[:-1], f"V{len(names)}"])))
     return changed
 

@@ -256,6 +256,8 @@ def margin_sums(x: Value, margin: Value) -> Value:
         return rcall("sum", x)
     x = _as_array(x)
     axes = margin_axes(x, margin)
+    if not axes:
+        return rcall("sum", x)
     sums = _sums_over_others(x, axes)
     sums = np.moveaxis(sums, axes, range(len(axes))).reshape([sums.shape[axis] for axis in axes])
     titles, labels = names_of(attr(x, "dimnames")), dimnames_of(x)
