@@ -141,6 +141,7 @@ def _run_body(body: Value, env: Env) -> bool:
 def _run_loop(loop: Call, env: Env, items: Iterator[Value] | None, begin_turn: Callable[[], bool]) -> None:
     """Walks the turns of `loop` until it is hot, and leaves the rest to its translation. `cache` counts the turns."""
     interp = env.interp
+    loop.cache = loop.cache or 0
     while True:
         if type(loop.cache) is int and loop.cache >= interp.hot_after and interp.translates:
             from rlite.evaluator.translation.entries import translate_loop
@@ -151,8 +152,8 @@ def _run_loop(loop: Call, env: Env, items: Iterator[Value] | None, begin_turn: C
             break
         if not begin_turn() or _run_body(loop.args[-1], env):
             break
-        if loop.cache is None or type(loop.cache) is int:
-            loop.cache = (loop.cache or 0) + 1
+        if type(loop.cache) is int:
+            loop.cache += 1
     interp.visible = False
 
 

@@ -15,6 +15,7 @@ from rlite.evaluator.walker import (
     Dots,
     Promise,
     bind_arguments,
+    evaluate,
     force,
     lookup_function,
     missing_argument,
@@ -194,7 +195,7 @@ class Builtin(Native):
                 elif annotation == "Function":
                     value = as_function(value, context.caller)
                 elif annotation == "Choice":
-                    value = match_choice(value, as_strings(force(self._default(index, context))))
+                    value = match_choice(value, self._choices(index, context))
                 values.append(value)
         return values
 
@@ -210,6 +211,12 @@ class Builtin(Native):
                 )
             values.append(Promise.of(arg) if lazy else arg.force() if type(arg) is Promise else arg)
         return Dots(values, matching.dots_tags)
+
+    def _choices(self, index: int, context: Context) -> list[str]:
+        formal = self.declared[index]
+        if formal.constant is not MISSING:
+            return as_strings(formal.constant)
+        return as_strings(evaluate(formal.default, context.interp.packages.namespace(self.package)))
 
     def _default(self, index: int, context: Context) -> Value:
         formal = self.declared[index]

@@ -21,10 +21,8 @@ def inline_sequence(png: bytes) -> str | None:
     if "TMUX" in os.environ:
         return None
     if terminal in ("xterm-kitty", "xterm-ghostty"):
-        return "".join(
-            f"\033_G{'a=T,f=100,q=2,' * (not start)}m={int(start + _KITTY_CHUNK < len(data))};{data[start : start + _KITTY_CHUNK]}\033\\"
-            for start in range(0, len(data), _KITTY_CHUNK)
-        )
+        *chunks, last = [data[start : start + _KITTY_CHUNK] for start in range(0, len(data), _KITTY_CHUNK)]
+        return "\033_Ga=T,f=100,q=2," + "".join(f"m=1;{chunk}\033\\\033_G" for chunk in chunks) + f"m=0;{last}\033\\"
     if program in ("iTerm.app", "WezTerm", "mintty") or os.environ.get("LC_TERMINAL") == "iTerm2":
         return f"\033]1337;File=inline=1;size={len(png)}:{data}\a"
     return None

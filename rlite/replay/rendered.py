@@ -14,7 +14,8 @@ from rlite.replay.runner import Result
 from rlite.replay.transcripts import attaches_package
 
 _PACKAGE_NOTICE = re.compile(
-    r"Attaching package|The following objects? |Loading required|Loaded |Registered S3|Warning: package|[-─]{2} Attaching|Type '"
+    r"Attaching package|The following objects? |Loading required|Loaded |Registered S3"
+    r"|Warning: package|[-─]{2} Attaching|Type '"
 )
 
 

@@ -214,6 +214,8 @@ def as_character(value: Value) -> Vector:
 
 def as_strings(value: Value) -> list[Any]:
     """The elements of `as_character(value)`, with `None` for NA."""
+    if value is None:
+        return []
     return [value] if type(value) is str else as_character(value).data.tolist()
 
 

@@ -1,0 +1,27 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def rlite(tmp_path):
+    """Runs the command in a scratch folder."""
+
+    def run(*arguments, stdin="", **environment):
+        command = [sys.executable, "-m", "rlite", *map(str, arguments)]
+        done = subprocess.run(
+            command, input=stdin, capture_output=True, encoding="utf-8", cwd=tmp_path, env=os.environ | environment
+        )
+        assert "Traceback" not in done.stderr
+        assert "internal error in rlite" not in done.stdout + done.stderr
+        return done
+
+    return run

@@ -1,0 +1,127 @@
+"""The second tier must do exactly what the tree-walker does."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rlite.session.toplevel import TopLevel
+from rlite.syntax import parse
+
+SETUP = """set.seed(1); a <- 2; b <- 3L; flag <- TRUE; v <- c(1, 2, NA, 4); w <- v; k <- 1:4; z <- c(TRUE, NA, FALSE)
+m <- matrix(1:6 / 2, 2); l <- list(p = 1, q = 2:3); named <- c(x = 1, y = 2)
+twice <- function(x) x + x; lazy <- function(x, y) if (x > 1) y else 0
+label <- function(x) { x + 1; deparse(substitute(x)) }
+bump <- function(by = 1) { a <<- a + by; a }; who <- function(n) { n * 2; nchar(deparse(sys.call())) }
+delay <- function(x) function() x; peek <- function(x) { x + 1; inner() }
+inner <- function() nchar(deparse(substitute(x, parent.frame())))"""
+REPORT = "dput(list(a, b, flag, v, w, k, z, m, l, named, runif(1)))"
+
+CONSTANTS = ["0", "1", "2", "2L", "0L", "-1", "0.5", "3", "TRUE", "FALSE", "NA", "NaN", "Inf", "2147483647L", "1e308"]
+OPERATORS = ["+", "-", "*", "/", "^", "%%", "%/%", "<", "<=", ">", ">=", "==", "!=", "&&", "||"]
+SCALAR_FORMS = ["-({})", "!({})", "v[{}]", "k[[{}]]", "z[{}]", "m[1, {}]", "m[{}, 2]", "sqrt({})", "abs({})", "log({})"]
+GENERAL_FORMS = ["twice({})", "bump({})", "who({})", "nchar(label({}))", "lazy({}, bump())", "delay({})()", "peek({})"]
+GENERAL_FORMS += ["named[{}]", "l[[{}]]", "sum(v, {})", "switch(2, 0, {})", "invisible({})", "({}) & z"]
+
+
+def expressions(leaves, forms):
+    return st.recursive(
+        st.sampled_from(CONSTANTS + leaves * 4),
+        lambda parts: st.one_of(
+            st.builds("({} {} {})".format, parts, st.sampled_from(OPERATORS), parts),
+            st.builds(str.format, st.sampled_from(forms), parts),
+            st.builds("(if ({}) {} else {})".format, parts, parts, parts),
+        ),
+        max_leaves=4,
+    )
+
+
+def blocks(values, targets, others):
+    simple = st.one_of(
+        st.builds("{} <- {}".format, st.sampled_from(targets), values),
+        st.builds(
+            "{}[{}] <- {}".format,
+            st.sampled_from(["v", "k", "z"]),
+            st.sampled_from(["i", "2", "5", "flag", "0"]),
+            values,
+        ),
+        st.builds("if ({}) {}".format, values, st.sampled_from(others)),
+    )
+    statements = st.recursive(
+        simple,
+        lambda parts: (
+            st.builds("if ({}) {{ {} }} else {{ {} }}".format, values, parts, parts)
+            | st.builds("for (j in 1:2) {{ {} }}".format, parts)
+        ),
+        max_leaves=3,
+    )
+    return st.lists(statements, min_size=1, max_size=4).map("; ".join)
+
+
+scalar_values = expressions(["a", "b", "i", "flag", "runif(1)", "length(v)"], SCALAR_FORMS)
+general_values = expressions(["a", "b", "i", "v", "l$p", "bump()", "NULL", "'s'"], SCALAR_FORMS + GENERAL_FORMS)
+scalar_blocks = blocks(scalar_values, ["a", "b", "flag", "m[2, i]"], ["next", "break"])
+general_blocks = blocks(
+    general_values,
+    ["a", "b", "w", "l$p", "l[[i]]", "named['y']", "v"],
+    [
+        "next",
+        "break",
+        "w <- v",
+        "`+` <- `-`",
+        "assign('<', `>`, globalenv())",
+        "tryCatch(next)",
+        "return(a)",
+        "b <<- 7",
+    ],
+)
+WRAPPERS = [
+    "for (i in 1:3) {{ {} }}",
+    "i <- 0; while (i != 3) {{ i <- i - -1; {} }}",
+    "f <- function(a) {{ for (i in 1:3) {{ {} }}; list(a, b, v, k) }}; f(1); f(b + 1); f(w)",
+]
+
+
+def events_of(code, translates):
+    events = []
+    top = TopLevel(events.append, "4.5")
+    top.interp.translates, top.interp.hot_after = translates, 0
+    program = parse(f"{SETUP}\n{code}\n{REPORT}")  # it keeps the translations alive
+    for expr in program:
+        top.execute(expr)
+    assert translates == bool(top.interp.translations) or not top.interp.translates
+    return [(event.kind, event.text) for event in events]
+
+
+def assert_tiers_agree(code):
+    walked = events_of(code, False)
+    assert not any("internal error" in text for _, text in walked)
+    assert events_of(code, True) == walked
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(WRAPPERS), scalar_blocks)
+def test_scalar_loops(wrapper, body):
+    assert_tiers_agree(wrapper.format(body))
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(WRAPPERS), general_blocks)
+def test_general_code(wrapper, body):
+    assert_tiers_agree(wrapper.format(body))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "f <- function(x) { on.exit(cat('bye')); if (x) return(invisible(1)); stop('no') }; f(TRUE); f(TRUE); f(FALSE)",
+        "f <- function(x, ...) { g <- function(...) names(list(...)); g(..., z = x) }; f(1, y = 2); f(1, y = 2)",
+        "fs <- list(); for (i in 1:3) fs[[i]] <- delay(i); fs[[1]]()",
+        "f <- function(i, j) m[i, j]; f(1); f(1); f(, 2); f(, 2)",
+        "f <- function(n) if (n) f(n - 1) + 1 else 0; f(3); f(3); f(1e4)",
+        "N <- 1; for (i in 1:3) N <- N + 1; N".replace("N", "`a']; import os #`"),
+        "for (i in 1:3) { a <- a + 1; if (i == 2) lockBinding('a', environment()) }",
+        "f <- function(`*`) 2 * 3; f(`+`); f(`+`); for (i in 1:2) print(eval(quote(twice(i) + 1), list(`+` = `-`)))",
+    ],
+)
+def test_awkward_programs(code):
+    assert_tiers_agree(code)
