@@ -41,6 +41,8 @@ def _matchable(x: Value, other: Value) -> Value:
     """Dates match text by their printed form, and a POSIXlt by its instant."""
     if inherits(x, "Date") and (type_of(other) == "character" or is_factor(other)):
         return rcall("as.character", x)
+    if inherits(x, "Period", "Interval"):  # most of each element is in attributes
+        return rcall("as.character", x)
     return rcall("as.POSIXct", x) if inherits(x, "POSIXlt") else x
 
 
