@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rlite.evaluator import Context, LazyDots, Optional, builtin, print_default, rcall
+from rlite.evaluator import Choice, Context, LazyDots, Optional, builtin, print_default, rcall
 from rlite.formatting.text import pad_all
 from rlite.library.base.texts import map_known, shaped_like
 from rlite.values import MISSING, Value, Vector, as_strings, coerce, inherits, integers, type_of, with_class
@@ -41,10 +41,10 @@ def roman_text(x: Value) -> Vector:
     return shaped_like(x, map_known(_numeral, coerce(x, "integer").tolist()))
 
 
-@builtin("x, ...", method=("format", "roman"))
-def format_roman(x: Value) -> Vector:
+@builtin('x, justify = c("left", "right", "centre"), ...', method=("format", "roman"))
+def format_roman(x: Value, justify: Choice) -> Vector:
     """Roman numerals filled to one width."""
-    return shaped_like(x, pad_all([text or "NA" for text in roman_text(x).tolist()], "left"))
+    return shaped_like(x, pad_all([text or "NA" for text in roman_text(x).tolist()], justify))
 
 
 @builtin("x, ...", method=("print", "roman"), visible=False)
