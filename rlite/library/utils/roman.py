@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from rlite.evaluator import Choice, Context, LazyDots, Optional, builtin, print_default, rcall
-from rlite.formatting.text import pad_all
+from rlite.library.base.format import format_texts
 from rlite.library.base.texts import map_known, shaped_like
 from rlite.values import MISSING, Value, Vector, as_strings, coerce, inherits, integers, type_of, with_class
 
@@ -41,10 +41,10 @@ def roman_text(x: Value) -> Vector:
     return shaped_like(x, map_known(_numeral, coerce(x, "integer").tolist()))
 
 
-@builtin('x, justify = c("left", "right", "centre"), ...', method=("format", "roman"))
+@builtin('x, justify = c("left", "right", "centre", "none"), ...', method=("format", "roman"))
 def format_roman(x: Value, justify: Choice) -> Vector:
     """Roman numerals filled to one width."""
-    return shaped_like(x, pad_all([text or "NA" for text in roman_text(x).tolist()], justify))
+    return shaped_like(x, format_texts(roman_text(x).tolist(), justify, 0, True))
 
 
 @builtin("x, ...", method=("print", "roman"), visible=False)
