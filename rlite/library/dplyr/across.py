@@ -41,11 +41,15 @@ from rlite.values.arrays import np
 
 def _selected(mask: Mask, cols: Promise | None) -> dict[str, str]:
     """The selected columns by their new names."""
-    data = mask.selectable()
-    names = names_of(data) or []
     if cols is None:
-        return dict(zip(names, names))
-    return {new: names[at] for new, at in select_columns(data, _outside_mask(capture(cols))).items()}
+        return {name: name for name in mask.columns if name not in mask.grouping.keys}
+    written = capture(cols)
+    selection = _outside_mask(written)
+    if selection is written or selection not in mask.selections:
+        data = mask.selectable()
+        names = names_of(data) or []
+        mask.selections[selection] = {new: names[at] for new, at in select_columns(data, selection).items()}
+    return mask.selections[selection]
 
 
 def _outside_mask(quosure: Quosure) -> Quosure:

@@ -101,8 +101,8 @@ def bound_columns(items: Named, repair: Value = "unique") -> List:
         columns += vec_recycle(value, size).items() if is_frame(value) else [(name, vec_recycle(value, size))]
     result, frames = recycled_tibble(columns, size, repair), [value for _, value in items if is_frame(value)]
     if frames and not inherits(items[0][1], "tbl_df") and is_frame(items[0][1]):
-        labels = [attr(frame, "row.names") for frame in frames if row_count(frame) == size]
-        result = with_attrs(result, {"row.names": own for own in labels[::-1] if own.kind == "character"})
+        labels = [attr(frame, "row.names") for frame in [result, *frames] if row_count(frame) == size]
+        result = with_attrs(result, {"row.names": next((own for own in labels if own.kind == "character"), labels[0])})
     return _like(result, items[0][1] if items else None)
 
 

@@ -14,7 +14,7 @@ from rlite.evaluator import (
     rcall,
 )
 from rlite.library.rlang.combining import cast_common, vec_c, vec_cast, vec_match
-from rlite.library.rlang.errors import abort, check_dots_empty, describe
+from rlite.library.rlang.errors import abort, check_dots_empty, deprecate, describe
 from rlite.library.rlang.quosures import dynamic_dots
 from rlite.library.rlang.vectors import check_vector, chop, common_size, key_codes, missing_mask, vec_recycle, vec_slice
 from rlite.values import (
@@ -68,9 +68,7 @@ def if_else(condition: Value, true: Value, false: Value, missing: Value, dots: D
     check_dots_empty(dots)
     holds, unknown = _truth(condition, "condition"), missing_mask(condition)
     values = [check_vector(true, "true"), check_vector(false, "false"), missing]
-    return _with_names_of(
-        first_chosen([holds, ~unknown, unknown], values, ["true", "false", "missing"], len(holds), ptype), condition
-    )
+    return first_chosen([holds, ~unknown, unknown], values, ["true", "false", "missing"], len(holds), ptype)
 
 
 def _cases(dots: Dots, context: Context) -> tuple[list[Value], list[Value]]:
@@ -154,6 +152,7 @@ def recode_values(
 @builtin(".x, ..., .default = NULL, .ptype = NULL")
 def case_match(x: Value, dots: LazyDots, default: Value, ptype: Value, context: Context) -> Value:
     """A new vector from the values of x, by `old ~ new`."""
+    deprecate("`case_match()` was deprecated in dplyr 1.2.0.", "ℹ Please use `recode_values()` instead.")
     return recode_values(x, dots, None, None, default, "default", ptype, context)
 
 
@@ -166,7 +165,7 @@ def replace_values(x: Value, dots: LazyDots, from_: Value, to: Value, context: C
 @builtin("..., .ptype = NULL, .size = NULL")
 def coalesce(dots: LazyDots, ptype: Value, size: int | None) -> Value:
     """The first value that is not NA, at each position."""
-    values = [value for _, value in dynamic_dots(dots) if value is not None]
+    values = [check_vector(value, "...") for _, value in dynamic_dots(dots) if value is not None]
     if not values:
         raise abort("`...` can't be empty.")
     size, names = common_size(values) if size is None else size, [f"..{at + 1}" for at in range(len(values))]
@@ -207,6 +206,8 @@ def when_any(dots: LazyDots, na_rm: bool, size: int | None, context: Context) ->
     size = common_size(values) if size is None else size
     decided, unknown = np.zeros(size, bool), np.zeros(size, bool)
     for number, value in enumerate(values, 1):
+        if row_count(value) != size:
+            raise abort(f"`..{number}` must have size {size}, not size {row_count(value)}.")
         holds, missing = _truth(value, f"..{number}", size), missing_mask(value)
         decided, unknown = decided | ((holds == is_any) & ~missing), unknown | missing
     return with_na(logicals(decided == is_any), unknown & ~decided & (not na_rm))

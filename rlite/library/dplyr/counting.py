@@ -20,7 +20,8 @@ def _tallied(x: List, wt: Promise | None, sort: bool, name: str | None, as_colum
             name += "n"
         if name != "n":
             message(
-                f'Storing counts in `{name}`, as `n` already present in input\nℹ Use `name = "new_name"` to pick a new name.'
+                f"Storing counts in `{name}`, as `n` already present in input\n"
+                'ℹ Use `name = "new_name"` to pick a new name.'
             )
     env, weight = current().global_env, capture_optional(wt)
     count = (

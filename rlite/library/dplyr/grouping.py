@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rlite.evaluator import Promise
 from rlite.library.rlang.errors import abort, describe
+from rlite.library.rlang.list_of import list_of
 from rlite.library.rlang.quosures import capture_optional
 from rlite.library.rlang.vectors import key_codes, vec_slice
 from rlite.library.tibble.construct import TIBBLE, make_tibble
@@ -47,6 +48,8 @@ class Grouping:
 
     def __init__(self, kind: str, keys: Columns, codes: Array, count: int) -> None:
         self.kind, self.keys, self.codes, self.count = kind, keys, codes, count
+        #: The columns that a stored grouping was computed from. It holds only while the data has these very ones.
+        self.sources: Columns = {}
 
     @cached_property
     def sizes(self) -> Array:
@@ -64,6 +67,8 @@ class Grouping:
 
     @cached_property
     def rows(self) -> list[Array]:
+        if self.kind == "none":
+            return [np.arange(len(self.codes))]
         order = self.order
         return [order[start : start + size] for start, size in zip(self.starts.tolist(), self.sizes.tolist())]
 
@@ -73,9 +78,10 @@ class Grouping:
     def key_table(self) -> List:
         return make_tibble(self.keys, self.count)
 
-    def to_r(self, drop: bool = True) -> List:
+    def to_r(self, data: List, drop: bool) -> List:
         """The `groups` attribute. Its `.rows` are written out only if something reads them."""
-        attrs = {"ptype": integers([]), "class": strings(["vctrs_list_of", "vctrs_vctr", "list"])}
+        self.sources = {name: column for name, column in columns_of(data).items() if name in self.keys}
+        attrs = list_of([], integers([])).attrs
         table = make_tibble({**self.keys, ".rows": deferred("list", self.count, self.row_numbers, attrs)}, self.count)
         return table if self.kind != "grouped" else table.replace_attrs(table.attrs | {".drop": box(drop)})
 
@@ -122,7 +128,8 @@ def _kind_of(data: Value) -> str:
 
 
 def group_vars(data: List) -> list[str]:
-    return [] if _kind_of(data) == "none" else (names_of(data.attrs["groups"]) or [])[:-1]
+    stored = [] if _kind_of(data) == "none" else (names_of(data.attrs["groups"]) or [])[:-1]
+    return [name for name in stored if name in (names_of(data) or ())]
 
 
 def drops_empty_groups(data: List) -> bool:
@@ -148,11 +155,12 @@ def grouping_of(data: List, by: Promise | None = None) -> Grouping:
     if kind == "none":
         return compute_grouping({}, size)
     pending = getattr(data.attrs["groups"].data[-1], "pending", None)
-    known = pending and getattr(pending[1], "__self__", None)
-    if isinstance(known, Grouping) and len(known.codes) == size:
-        return known
+    known: Value = pending and getattr(pending[1], "__self__", None)
     columns = columns_of(data)
-    keys = {name: columns[name] for name in group_vars(data) if name in columns}
+    keys = {name: columns[name] for name in group_vars(data)}
+    is_current = isinstance(known, Grouping) and len(known.codes) == size and known.sources.keys() == keys.keys()
+    if is_current and all(known.sources[name].data is key.data for name, key in keys.items()):
+        return known
     return compute_grouping(keys, size, kind, drops_empty_groups(data))
 
 
@@ -167,7 +175,7 @@ def grouped(data: List, names: Sequence[str], drop: bool = True, kind: str = "gr
     columns, size = columns_of(data), row_count(data)
     attrs = attrs_except(data, "groups") | {"class": strings(TIBBLE), "row.names": automatic_row_names(size)}
     if names or kind == "rowwise":
-        groups = compute_grouping({name: columns[name] for name in names}, size, kind, drop).to_r(drop)
+        groups = compute_grouping({name: columns[name] for name in names}, size, kind, drop).to_r(data, drop)
         attrs |= {"groups": groups, "class": strings([f"{kind}_df", *TIBBLE])}
     return data.replace_attrs(attrs)
 
@@ -186,8 +194,8 @@ def regrouped(data: List, template: List) -> List:
 def with_columns(template: List, columns: Columns, size: int | None = None) -> List:
     """A data frame like `template`, with its groups, of `columns`. With `size` it loses its row names."""
     attrs = template.attrs | {"names": strings(columns)}
-    if size is not None:
-        attrs["row.names"] = automatic_row_names(size)
+    if size is not None or inherits(template, "tbl_df"):
+        attrs["row.names"] = automatic_row_names(row_count(template) if size is None else size)
     return regrouped(List(list(columns.values()), attrs), template)
 
 
@@ -196,7 +204,7 @@ def slice_rows(data: List, positions: Array, preserve: bool = False) -> List:
     result = vec_slice(data, positions)
     if preserve and _kind_of(data) == "grouped":
         old = grouping_of(data)
-        groups = Grouping("grouped", old.keys, old.codes[positions], old.count).to_r(drops_empty_groups(data))
+        groups = Grouping("grouped", old.keys, old.codes[positions], old.count).to_r(result, drops_empty_groups(data))
         return result.replace_attrs(result.attrs | {"groups": groups})
     return regrouped(result, data)
 

@@ -84,9 +84,9 @@ def is_grouped_df(x: Value) -> bool:
 _FACTS = {
     "group_vars": lambda data, _: strings(group_vars(data)),
     "groups": lambda data, _: List([Symbol(name) for name in group_vars(data)]),
-    "group_data": lambda data, grouping: grouping.to_r(drops_empty_groups(data)),
+    "group_data": lambda data, grouping: grouping.to_r(data, drops_empty_groups(data)),
     "group_keys": lambda _, grouping: grouping.key_table(),
-    "group_rows": lambda _, grouping: grouping.to_r().data[-1],
+    "group_rows": lambda data, grouping: grouping.to_r(data, True).data[-1],
     "group_indices": lambda _, grouping: integers(grouping.codes + 1),
     "group_size": lambda _, grouping: integers(grouping.sizes),
     "n_groups": lambda _, grouping: grouping.count,

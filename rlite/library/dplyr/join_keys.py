@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rlite.evaluator import Invisible, LazyDots, builtin, message, private_errors, write_lines
+from rlite.evaluator import Invisible, LazyDots, builtin, message, private_errors, write
 from rlite.library.rlang.combining import vec_c
 from rlite.library.rlang.errors import abort, listing
 from rlite.library.rlang.quosures import capture_dots, squash
@@ -76,7 +76,8 @@ def _conditions(expr: Value) -> list[Condition]:
             closed = "=" * (bounds == "[]")
             return [_comparison(args[0], args[3], "<" + closed), _comparison(args[1], args[2], ">" + closed)]
     raise abort(
-        "Expressions must use one of: `==`, `>=`, `>`, `<=`, `<`, `closest()`, `between()`, `overlaps()`, or `within()`."
+        "Expressions must use one of: `==`, `>=`, `>`, `<=`, `<`, "
+        "`closest()`, `between()`, `overlaps()`, or `within()`."
     )
 
 
@@ -99,7 +100,7 @@ def join_by(dots: LazyDots) -> List:
 @builtin("x, ...", method=("print", "dplyr_join_by"))
 def print_join_by(x: List) -> Invisible:
     """Prints the conditions of a join."""
-    write_lines(["Join By:", *[f"- {deparse(expr, True)}" for expr in x.get("exprs").data]])
+    write("\n".join(["Join By:", *[f"- {deparse(expr, True)}" for expr in x.get("exprs").data]]))
     return Invisible(x)
 
 

@@ -47,7 +47,8 @@ def _check_relationship(left: Array, right: Array, relationship: str | None, sho
     elif should_warn and len(many_x) and len(many_y):
         warn(
             "Detected an unexpected many-to-many relationship between `x` and `y`.\n"
-            f"ℹ Row {many_y[0]} of `x` matches multiple rows in `y`.\nℹ Row {many_x[0]} of `y` matches multiple rows in `x`.\n"
+            f"ℹ Row {many_y[0]} of `x` matches multiple rows in `y`.\n"
+            f"ℹ Row {many_x[0]} of `y` matches multiple rows in `x`.\n"
             'ℹ If a many-to-many relationship is expected, set `relationship = "many-to-many"` to silence this warning.'
         )
 
@@ -146,7 +147,8 @@ def nest_join(
 
 @verb(
     "rows_insert rows_append rows_update rows_patch rows_upsert rows_delete",
-    "x, y, by = NULL, ..., conflict = c('error', 'ignore'), unmatched = c('error', 'ignore'), copy = FALSE, in_place = FALSE",
+    "x, y, by = NULL, ..., conflict = c('error', 'ignore'), unmatched = c('error', 'ignore'), "
+    "copy = FALSE, in_place = FALSE",
     ignore="copy",
 )
 def change_rows(x: List, y: Value, by: Value, conflict: Choice, unmatched: Choice, context: Context) -> List:

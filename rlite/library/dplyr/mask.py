@@ -13,8 +13,8 @@ from rlite.library.rlang.masks import eval_tidy
 from rlite.library.rlang.quosures import Quosure
 from rlite.library.rlang.vectors import vec_slice
 from rlite.library.tibble.construct import make_tibble
-from rlite.syntax import deparse, quote_name
-from rlite.values import Array, List, RError, Value, as_strings, is_frame, row_count
+from rlite.syntax import deparse, is_syntactic, quote_name
+from rlite.values import Array, Call, List, RError, Value, as_strings, is_frame, row_count
 from rlite.values.arrays import np
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -46,7 +46,7 @@ class _GroupColumns(dict[str, Value]):
         return value
 
     def get(self, name: str, default: Value = None) -> Value:
-        return self[name] if name in self else default
+        return self[name] if name in self.mask.columns else default
 
 
 class Masks(list["Mask"]):
@@ -70,6 +70,8 @@ class Mask:
         self.columns: Columns = table_columns(data)
         self.summary_rows: dict[str, Sequence[Array] | Array] = {}
         self.used: set[str] = set()
+        #: What the selections written in the current argument picked, so that each runs once for all groups.
+        self.selections: dict[Quosure, dict[str, str]] = {}
         #: The group being evaluated, and the column that `across` is at.
         self.group: int | None = None
         self.column: str | None = None
@@ -118,16 +120,13 @@ class Mask:
         """Makes this the current mask, and says of any error which argument and group it arose in."""
         masks = session_state(Masks)
         masks.append(self)
+        self.selections.clear()
         try:
             with private_errors():
                 yield
         except RError as error:
-            call = error.call if error.classes != ("rlang_error",) else None
-            cause = (
-                f" in `{deparse(call.fn, True)}{'()' * call.name.replace('.', '_').isidentifier()}`"
-                if hasattr(call, "fn")
-                else ""
-            )
+            is_named = type(error.call) is Call and error.call.name and "rlang_error" not in error.classes
+            cause = f" in `{error.call.name}{'()' * is_syntactic(error.call.name)}`" if is_named else ""
             label = f"{quote_name(name)} = " * bool(name) + quosure.label
             raise abort(
                 f"ℹ In argument: `{label}`.", *self._place(), f"Caused by error{cause}:", f"! {error.message}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import reduce
 
 from rlite.evaluator import Context, Dots, LazyDots, Promise, builtin, current, force
@@ -11,7 +12,7 @@ from rlite.library.dplyr.groups import grouped_by
 from rlite.library.dplyr.mutate import Arguments, mutated, transmuted
 from rlite.library.dplyr.rows import arranged, distinct_rows, rows_satisfying
 from rlite.library.dplyr.summarise import summarised_and_regrouped
-from rlite.library.rlang.errors import abort
+from rlite.library.rlang.errors import abort, deprecate
 from rlite.library.rlang.lambdas import as_lambda
 from rlite.library.rlang.names import unique_names
 from rlite.library.rlang.quosures import Quosure, as_quosure, capture, capture_dots, is_quosure
@@ -31,13 +32,17 @@ from rlite.values import (
     make_list,
     names_of,
     type_of,
-    warn,
     with_class,
 )
 from rlite.values.arrays import np
 
 #: The columns that a scoped verb works on: their positions by the names that results get.
 Chosen = dict[str, int]
+_FLAGGED_VERBS: dict[str, Callable[..., List]] = {
+    "group_by": grouped_by,
+    "arrange": arranged,
+    "distinct": distinct_rows,
+}
 _FLAGS = {"group_by": ", .add = FALSE", "arrange": ", .by_group = FALSE", "distinct": ", .keep_all = FALSE"}
 
 
@@ -50,7 +55,13 @@ def vars_(dots: LazyDots) -> List:
 @builtin("...")
 def funs(dots: LazyDots) -> List:
     """Quotes functions, or calls in which `.` stands for a column."""
-    warn("`funs()` was deprecated in dplyr 0.8.0.\nℹ Please use a list of either functions or lambdas.", None)
+    deprecate(
+        "`funs()` was deprecated in dplyr 0.8.0.",
+        "ℹ Please use a list of either functions or lambdas:\n",
+        "# Simple named list: list(mean = mean, median = median)\n",
+        "# Auto named with `tibble::lst()`: tibble::lst(mean, median)\n",
+        "# Using lambdas list(~ mean(., trim = .2), ~ median(., na.rm = TRUE))",
+    )
     arguments = capture_dots(dots)
     calls = [
         Quosure(
@@ -136,7 +147,7 @@ def _run(name: str, data: List, chosen: Chosen, functions: Value, dots: Dots, fl
         chosen = {new: at for new, at in chosen.items() if (names_of(data) or [])[at] not in group_vars(data)}
     arguments = _arguments(data, chosen, functions, dots)
     if name in _FLAGS:
-        return {"group_by": grouped_by, "arrange": arranged, "distinct": distinct_rows}[name](data, arguments, flag)
+        return _FLAGGED_VERBS[name](data, arguments, flag)
     if name in ("mutate", "transmute"):
         return (mutated if name == "mutate" else transmuted)(data, arguments)
     return summarised_and_regrouped(data, grouping_of(data), arguments)

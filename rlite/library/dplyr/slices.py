@@ -10,7 +10,7 @@ from rlite.library.dplyr.rows import sort_keys
 from rlite.library.rlang.combining import is_unspecified, vec_c
 from rlite.library.rlang.errors import abort, describe
 from rlite.library.rlang.quosures import Quosure, capture, capture_dots, capture_optional
-from rlite.library.rlang.vectors import key_codes, missing_mask
+from rlite.library.rlang.vectors import check_vector, key_codes, missing_mask, vec_recycle
 from rlite.values import (
     Array,
     List,
@@ -28,7 +28,7 @@ from rlite.values.arrays import np
 
 
 def _joined(parts: list[Array]) -> Array:
-    return np.concatenate(parts) if parts else np.arange(0)
+    return parts[0] if len(parts) == 1 else np.concatenate([np.arange(0), *parts])
 
 
 def _located(rows: Array, index: Value) -> Array:
@@ -144,25 +144,34 @@ def slice_sample(
     return slice_rows(data, _joined(parts))
 
 
+def _sample_size(wanted: float, rows: Array, is_fraction: bool, replace: bool) -> int:
+    if not 0 <= wanted <= (2**31 if replace else 1 if is_fraction else len(rows)):
+        limit = (
+            "of sampled fraction must be at most one"
+            if is_fraction
+            else f"must be less than or equal to {len(rows)} (size of data)"
+        )
+        raise abort(f"`size` {limit}.", "ℹ set `replace = TRUE` to use sampling with replacement.")
+    return round(wanted * len(rows)) if is_fraction else int(wanted)
+
+
 @verb("sample_n sample_frac", "tbl, size, replace = FALSE, weight = NULL, .env = NULL, ...")
 def sample_rows(tbl: List, size: Promise | None, replace: bool, weight: Promise | None, context: Context) -> List:
     """A number, or a fraction, of the rows of each group at random."""
     is_fraction = context.generic == "sample_frac"
     if size is None and not is_fraction:
         raise abort('argument "size" is missing, with no default')
-    mask, amount, weights, parts = Mask(tbl, grouping_of(tbl)), capture(size or 1.0), capture_optional(weight), []
+    grouping, amount, weights = grouping_of(tbl), capture(size or 1.0), capture_optional(weight)
+    if weights is None and type(amount.expr) in (int, float):
+        parts = [
+            _drawn(rows, _sample_size(amount.expr, rows, is_fraction, replace), replace, None) for rows in grouping.rows
+        ]
+        return slice_rows(tbl, _joined(parts))
+    mask, parts = Mask(tbl, grouping), []
     with mask.argument("", amount):
         for group in mask.groups():
-            rows, wanted = mask.rows(), as_float(mask.evaluate_in(group, amount), "size")
-            if not 0 <= wanted <= (2**31 if replace else 1 if is_fraction else len(rows)):
-                limit = (
-                    "of sampled fraction must be less or equal to one"
-                    if is_fraction
-                    else f"must be less than or equal to {len(rows)} (size of data)"
-                )
-                raise abort(f"`size` {limit}.", "ℹ set `replace = TRUE` to use sampling with replacement.")
-            count = round(wanted * len(rows)) if is_fraction else int(wanted)
-            parts.append(_drawn(rows, count, replace, weights and mask.evaluate_in(group, weights)))
+            count = _sample_size(as_float(mask.evaluate_in(group, amount), "size"), mask.rows(), is_fraction, replace)
+            parts.append(_drawn(mask.rows(), count, replace, weights and mask.evaluate_in(group, weights)))
     return slice_rows(tbl, _joined(parts))
 
 
@@ -178,7 +187,10 @@ def top_n(x: Value, n: Promise, wt: Promise | None, context: Context) -> List:
     kept = np.zeros(mask.size, bool)
     with mask.argument("", weight):
         for group in mask.groups():
-            rows, values = mask.rows(), mask.evaluate_in(group, weight)
+            rows, values = (
+                mask.rows(),
+                vec_recycle(check_vector(mask.evaluate_in(group, weight), "wt"), len(mask.rows()), "wt"),
+            )
             count = as_float(mask.evaluate_in(group, amount), "n") * (len(rows) if context.generic == "top_frac" else 1)
             kept[rows] = as_doubles(rcall("min_rank", rcall("desc", values) if count > 0 else values)) <= abs(count)
     return slice_rows(x, np.flatnonzero(kept))

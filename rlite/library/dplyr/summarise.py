@@ -98,7 +98,8 @@ def summarise(data: List, dots: LazyDots, by: Promise | None, groups: Value) -> 
             f"`summarise()` has regrouped the output.\nℹ Summaries were computed grouped by {listing(names)}.\n"
             f"ℹ Output is grouped by {listing(names[:-1])}.\n"
             'ℹ Use `summarise(.groups = "drop_last")` to silence this message.\n'
-            f"ℹ Use `summarise(.by = c({', '.join(names)}))` for per-operation grouping\n  (`?dplyr::dplyr_by`) instead."
+            f"ℹ Use `summarise(.by = c({', '.join(names)}))` for per-operation grouping\n"
+            "  (`?dplyr::dplyr_by`) instead."
         )
     return result
 

@@ -5,7 +5,8 @@ The results are those of evaluating group by group. Anything in doubt is decline
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from rlite.evaluator import call_function, evaluate, library_function, lookup_function
@@ -17,6 +18,7 @@ from rlite.values.arrays import np
 
 #: With fewer groups than this, evaluating each is as quick.
 MANY_GROUPS = 16
+_BLOCK_ROWS = 2**14
 _ELEMENTWISE = frozenset(
     ["+", "-", "*", "/", "^", "==", "!=", "<", ">", "<=", ">=", "&", "|", "!", "abs", "is.na", "sqrt"]
 )
@@ -51,6 +53,9 @@ class _Runs(NamedTuple):
         np.subtract(self.numbers, deviations, out=deviations)
         return (first + self.total(deviations) / self.sizes).astype(float)
 
+    def whole_mean(self) -> Array:
+        return (self.total(self.numbers) / self.sizes).astype(float)
+
     def variance(self) -> Array:
         deviations = np.repeat(self.mean().astype(np.longdouble), self.sizes)
         np.subtract(self.numbers, deviations, out=deviations)
@@ -77,20 +82,27 @@ _SUMMARIES: dict[str, Callable[[_Runs], Array]] = {
 }
 
 
+def _blocks(numbers: Array, order: Array, sizes: Array) -> Iterator[_Runs]:
+    """Whole groups, few enough at a time that the working copies stay in the processor's cache."""
+    starts = np.cumsum(sizes) - sizes
+    edges = np.flatnonzero(np.diff(starts // _BLOCK_ROWS, prepend=-1, append=-1)).tolist()
+    for first, end in pairwise(edges):
+        rows = order[starts[first] : starts[end - 1] + sizes[end - 1]]
+        yield _Runs(numbers.take(rows), starts[first:end] - starts[first], sizes[first:end])
+
+
 def _summarise(name: str, x: Vector, na_rm: bool, grouping: Grouping) -> Vector:
     is_whole = x.kind != "double"
     if x.kind == "character" or (is_whole and name == "median"):
         raise _Declined
-    runs, known = _Runs(x.data[grouping.order], grouping.starts, grouping.sizes), ~x.is_na()
-    if not known.all():
-        sizes = np.bincount(grouping.codes[known], minlength=grouping.count)
+    order, sizes, missing = grouping.order, grouping.sizes, x.is_na()
+    if missing.any():
+        order, sizes = order[~missing[order]], np.bincount(grouping.codes[~missing], minlength=grouping.count)
         if not na_rm or not sizes.all():
             raise _Declined
-        runs = _Runs(runs.numbers[known[grouping.order]], np.cumsum(sizes) - sizes, sizes)
-    if is_whole and name == "mean":
-        return doubles(runs.total(runs.numbers) / runs.sizes)
-    result = _SUMMARIES[name](runs)
-    if np.isinf(runs.numbers).any() or (is_whole and np.abs(result).max() > MAX_INTEGER):
+    summary = _SUMMARIES[name] if name != "mean" or not is_whole else _Runs.whole_mean
+    result = np.concatenate([summary(runs) for runs in _blocks(x.data, order, sizes)])
+    if np.abs(result).max() > MAX_INTEGER if is_whole else np.isinf(x.data).any():
         raise _Declined
     return integers(result) if is_whole and name in ("sum", "min", "max") else doubles(result)
 

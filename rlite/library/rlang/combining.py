@@ -95,7 +95,7 @@ def _common_prototype(values: Sequence[Value], names: Sequence[str]) -> Value:
     attrs = attrs_except(model, "names", "dim", "dimnames", "tsp")
     if _family(first) == "duration" and len({str(attr(value, "units")) for value in values}) > 1:
         attrs["units"] = strings(["secs"])
-    elif _family(first) != "time" and (inherits(first, "ts", "table") or len({class_of(v)[0] for v in values}) > 1):
+    elif _family(first) != "time" and (inherits(first, "ts") or len({class_of(v)[0] for v in values}) > 1):
         attrs = attrs if _family(first) == "duration" else {}
     return coerce(None, common_kind(value.kind for value in values)).replace_attrs(attrs)
 
@@ -133,6 +133,8 @@ def vec_c(values: Sequence[Value], names: Sequence[str] = ()) -> Value:
     names, values = [name for name, _ in labelled], [check_vector(value, name) for name, value in labelled]
     if len(values) == 1:
         return values[0]
+    if spans := [value for value in values if inherits(value, "Period", "Interval")]:
+        return box(rcall("c", vec_slice(spans[0], _NOTHING), *values))
     if isinstance(values[0], Vector) and all(v.kind == values[0].kind and not v.attrs for v in values):
         return Vector(values[0].kind, np.concatenate([value.data for value in values]))
     typed = [number for number, value in enumerate(values) if not is_unspecified(value)] or [0]
@@ -140,6 +142,10 @@ def vec_c(values: Sequence[Value], names: Sequence[str] = ()) -> Value:
         return _stack_frames(values, names)
     to = _common_prototype([values[number] for number in typed], [names[number] for number in typed])
     parts = [to.take(np.full(len(v), -1)) if is_unspecified(v) else _converted(v, to) for v in values]
+    if all(len(dim_of(value) or ()) == 1 for value in values):
+        to = with_attrs(to, {"dim": [sum(map(len, values))]})
+    elif inherits(to, "table"):
+        to = with_attrs(to, {"class": None})
     if shape := max(_shape(value) for value in values):
         return _stack_arrays(values, parts, shape, to)
     if isinstance(to, List):

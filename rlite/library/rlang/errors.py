@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rlite.evaluator import Dots, builtin, current
+from rlite.evaluator import Context, Dots, builtin, current, session_state
 from rlite.values import (
+    Call,
     Function,
     List,
     RError,
+    Symbol,
     Value,
     as_strings,
     attrs_of,
@@ -22,14 +24,30 @@ from rlite.values import (
     make_list,
     names_of,
     type_of,
+    warn,
 )
+from rlite.values.errors import THIS_CALL
 
 _BULLETS = {"i": "ℹ ", "x": "✖ ", "v": "✔ ", "*": "• ", "!": "! ", ">": "→ ", " ": "  "}
 
 
 def abort(*lines: str) -> RError:
     """The error to raise; lines after the first carry their own bullets."""
-    return RError("\n".join(lines), classes=("rlang_error",))
+    record = current().stack[-1] if current().stack else None
+    call = Call(Symbol(record.generic), record.call.args, record.call.tags) if type(record) is Context else THIS_CALL
+    return RError("\n".join(lines), call, ("rlang_error",))
+
+
+class _Deprecations(set[str]):
+    """The notices that this session has given."""
+
+
+def deprecate(*lines: str) -> None:
+    """Warns, once in a session, that something is deprecated."""
+    given = session_state(_Deprecations)
+    if lines[0] not in given:
+        given.add(lines[0])
+        warn("\n".join(lines), None)
 
 
 def listing(items: Sequence[str], last: str = "and") -> str:

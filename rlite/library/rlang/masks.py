@@ -12,7 +12,7 @@ from rlite.values import Call, Env, List, Value, as_list, make_list, strings
 def _tilde(call: Call, env: Env) -> Value:
     """`~` in a mask: a quosure is evaluated in its own environment, under the same columns."""
     if not is_quosure(call):
-        return evaluate(Call(lookup("~", env.interp.base_env), call.args), env) if not call.attrs else call
+        return lookup("~", env.interp.base_env).invoke(call, env)
     holder = env.holder("~")
     assert holder is not None and holder.parent is not None
     return eval_tidy(as_quosure(call, env), holder.parent.vars)

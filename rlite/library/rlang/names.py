@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from rlite.evaluator import call_function, match_choice, message
 from rlite.library.rlang.errors import abort, listing
 from rlite.syntax import is_syntactic
-from rlite.values import Value, as_strings, strings, type_of
+from rlite.values import Value, as_str, as_strings, strings, type_of
 
 _REPAIRS = ("check_unique", "unique", "universal", "minimal", "unique_quiet", "universal_quiet")
 
@@ -40,7 +40,7 @@ def repair_names(names: Sequence[str | None], repair: Value = "check_unique") ->
         if len(new) != len(old):
             raise abort(f"Repaired names have length {len(new)} instead of length {len(old)}.")
         return new
-    how = match_choice(as_strings(repair)[0], _REPAIRS, ".name_repair")
+    how = match_choice(as_str(repair, ".name_repair"), _REPAIRS, ".name_repair")
     if how == "check_unique":
         _check_unique(old)
     if how in ("check_unique", "minimal"):

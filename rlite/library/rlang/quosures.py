@@ -106,7 +106,7 @@ def dynamic_dots(dots: Dots) -> list[tuple[str, Value]]:
     """R's `list2`: the names and values of lazy dots, with `!!!` and `:=`."""
     items: list[tuple[str, Value]] = []
     for name, arg in zip(dots.names, dots.values):
-        expr = arg.expr if type(arg) is Promise and arg.env is not None else None
+        expr: Value = arg.expr if type(arg) is Promise and arg.env is not None else None
         if _bangs(expr) == 3:
             items += _spliced(expr, arg.env)
         elif is_call(expr, ":="):

@@ -2,7 +2,18 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Invisible, LazyDots, Promise, builtin, current, reexport, write_lines
+from rlite.evaluator import (
+    Context,
+    Invisible,
+    LazyDots,
+    Promise,
+    Strings,
+    builtin,
+    current,
+    rcall,
+    reexport,
+    write_lines,
+)
 from rlite.library.rlang.errors import abort, describe
 from rlite.library.rlang.quosures import (
     Quosure,
@@ -117,7 +128,8 @@ def enexpr(arg: Promise) -> Value:
 def enexprs(dots: LazyDots, named: bool, context: Context) -> List:
     """What the caller wrote for several arguments."""
     items, as_symbols = _arguments(dots, named, context), context.generic == "ensyms"
-    return make_list([_as_symbol(q.expr) if as_symbols else q.expr for _, q in items], [name for name, _ in items])
+    values = List([_as_symbol(q.expr) if as_symbols else q.expr for _, q in items])
+    return with_attr(values, "names", strings([name for name, _ in items]))
 
 
 @builtin("arg")
@@ -166,6 +178,33 @@ def englue(x: str, env: Env | None, context: Context) -> str:
 def parse_expr(x: str) -> Value:
     """The expression that a string spells."""
     return parse_one(x)
+
+
+@builtin("x")
+def parse_exprs(x: Strings) -> List:
+    """The expressions that strings spell."""
+    return List([expr for text in x for expr in rcall("parse", text=text).data])
+
+
+@builtin("x, env")
+def parse_quo(x: str, env: Env) -> Value:
+    """The expression that a string spells, as a quosure."""
+    return Quosure(parse_one(x), env).to_r()
+
+
+@builtin("")
+def current_env(context: Context) -> Env:
+    """The environment that this call is made in."""
+    return context.caller
+
+
+@builtin("n = 1")
+def caller_env(n: int, context: Context) -> Env:
+    """The environment that the current function was called from, n calls back."""
+    env = context.caller
+    for _ in range(n):
+        env = getattr(env, "caller", context.interp.global_env)
+    return env
 
 
 @builtin("expr, env", name=("new_quosure", "as_quosure"))

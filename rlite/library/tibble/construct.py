@@ -38,6 +38,7 @@ from rlite.values import (
     type_of,
     with_attrs,
 )
+from rlite.values.frames import automatic_row_names
 
 TIBBLE = ("tbl_df", "tbl", "data.frame")
 _REPAIR = ".name_repair = 'check_unique'"
@@ -45,7 +46,8 @@ _REPAIR = ".name_repair = 'check_unique'"
 
 def make_tibble(columns: Mapping[str, Any] | Sequence[tuple[str, Any]], size: int | None = None) -> List:
     """A tibble of equally long columns, unchecked. They go through `to_value`."""
-    return make_frame(columns, size, TIBBLE)
+    frame = make_frame(columns, size, TIBBLE)
+    return frame.replace_attrs({name: frame.attrs[name] for name in ("row.names", "names", "class")})
 
 
 def plain_tibble(frame: List) -> List:
@@ -153,7 +155,9 @@ def as_tibble(x: Value, rows: int | None, name_repair: Value | None, rownames: V
     elif len(dim) == 2:
         columns = _matrix_columns(x, name_repair)
     elif isinstance(x, Vector) and len(dim) < 2:
-        columns = [("value", x.replace_attrs(attrs_except(x, "names", "dim", "dimnames")))]
+        columns = [
+            ("x" if inherits(x, "ts") else "value", x.replace_attrs(attrs_except(x, "names", "dim", "dimnames")))
+        ]
     elif x is None or isinstance(x, List):
         columns = [] if x is None else x.items()
     else:
@@ -161,7 +165,7 @@ def as_tibble(x: Value, rows: int | None, name_repair: Value | None, rownames: V
     size = row_count(x) if is_frame(x) or (len(dim) == 2 and not inherits(x, "table")) else rows
     result = recycled_tibble(columns, size, "check_unique" if name_repair is None else name_repair)
     if is_frame(x):
-        kept = attrs_except(x, "names", "class", "row.names", "groups")
+        kept = attrs_except(x, "names", "class", "row.names", "groups", "spec", "problems")
         result = result.replace_attrs(result.attrs | kept)
     if rownames is None:
         return result
@@ -212,7 +216,9 @@ def is_tibble(x: Value) -> bool:
 def as_plain_frame(x: List) -> List:
     """A tibble as a plain data frame."""
     columns = [with_attrs(c, {"names": None}) if isinstance(c, Vector) and "names" in c.attrs else c for c in x.data]
-    return with_attrs(List(columns, x.attrs), {"class": "data.frame", "groups": None})
+    return with_attrs(
+        List(columns, x.attrs), {"class": "data.frame", "groups": None, "row.names": automatic_row_names(row_count(x))}
+    )
 
 
 reexport("rlang", "has_name")

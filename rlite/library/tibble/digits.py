@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import floor, isfinite, log2, log10
+from math import copysign, floor, isfinite, log2, log10
 from typing import NamedTuple
 
 _EPSILON = 2.0**-52
@@ -38,14 +38,15 @@ def _decimal_parts(number: float, sigfig: int) -> _Parts:
     digits = f"{fraction:0{decimals}d}"
     while decimals and _is_close(shifted := size * 10.0 ** (decimals - 1), round(shifted)):
         decimals -= 1
-    return _Parts(f"{sign}{whole}", decimals > 0 or not _is_close(size, float(whole)), digits[:decimals])
+    has_point = not _is_close(size, float(whole))
+    return _Parts(f"{sign}{whole}", has_point, digits[:decimals] if has_point else " " * decimals)
 
 
 def _scientific_parts(number: float, sigfig: int) -> _Parts:
     if number == 0:
         return _Parts("0")
     exponent = _exponent(abs(number))
-    mantissa = number / 10.0**exponent if exponent > -300 else number * 1e300 / 10.0 ** (exponent + 300)
+    mantissa = copysign(10.0 ** (log10(abs(number)) - exponent), number)  # its rounding decides the last digit
     return _decimal_parts(mantissa, sigfig)._replace(exponent=exponent)
 
 
@@ -71,7 +72,5 @@ def format_significant(numbers: Sequence[float | None], sigfig: int, scientific:
             return " " * (digits + signed + bool(exponents))
         return f"e{'-' if exponent < 0 else '+' * signed}{abs(exponent):>{digits}}"
 
-    return [
-        f"{part.whole:>{whole}}{'.' if part.has_point else ' ' * point}{part.fraction:<{fraction}}{suffix(part.exponent)}"
-        for part in parts
-    ]
+    marks = ["." if part.has_point else " " * point for part in parts]
+    return [f"{p.whole:>{whole}}{mark}{p.fraction:<{fraction}}{suffix(p.exponent)}" for p, mark in zip(parts, marks)]

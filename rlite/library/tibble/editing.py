@@ -75,7 +75,8 @@ def add_column(data: Value, dots: LazyDots, before: Value, after: Value, name_re
     size, columns = row_count(_frame(data)), data.items()
     at = _place(before, after, len(columns), names_of(data) or [])
     columns[at:at] = [(name, vec_recycle(value, size, name)) for name, value in evaluate_columns(dots)]
-    return _with_columns(data, list(zip(repair_names([n for n, _ in columns], name_repair), [c for _, c in columns])))
+    names = repair_names([name for name, _ in columns], name_repair)
+    return remove_rownames(_with_columns(data, [(name, column) for name, (_, column) in zip(names, columns)]))
 
 
 @builtin(".data")

@@ -30,6 +30,12 @@ from rlite.values import (
 from rlite.values.arrays import np
 
 
+def _element_text(item: Value) -> str:
+    texts = _texts(item)
+    joined = ", ".join(texts)
+    return f"[{joined}]" if isinstance(item, List) else joined if len(texts) == 1 else f"<{joined}>"
+
+
 def _texts(value: Value) -> list[str]:
     value = box(without_asis(value))
     if value is None or not is_vector(value):
@@ -37,10 +43,7 @@ def _texts(value: Value) -> list[str]:
     if is_frame(value) or len(dim_of(value) or ()) > 1:
         return [f"<{class_of(value)[0]}{size_label(value).replace('×', 'x')}>"]
     if isinstance(value, List):
-        items = [_texts(item) for item in value.data]
-        if any(isinstance(item, List) for item in value.data):
-            return [f"[{', '.join(texts)}]" for texts in items]
-        return [texts[0] if len(texts) == 1 else f"<{', '.join(texts)}>" for texts in items]
+        return [_element_text(item) for item in value.data]
     if is_factor(value) or type_of(value) == "character":
         quote = '"' if not is_factor(value) or any("," in (level or "") for level in levels_of(value)) else ""
         return ["NA" if text is None else escape(text, quote) for text in as_strings(value)]
@@ -64,6 +67,6 @@ def glimpse(x: Value, width: float | None) -> Value:
         lines += [f"{name}: {text}" for name, text in zip(names_of(summary) or (), as_strings(summary))][1:]
     head = vec_slice(x, np.arange(min(row_count(x), columns // 3)))
     for name, column in zip(pad_all([quote_name(name) for name in names_of(x) or ()], "left"), head.data):
-        lines.append(truncate(f"$ {name} <{type_with_shape(column)}> {', '.join(_texts(column))}", columns))
+        lines.append(truncate(f"$ {name} <{type_with_shape(column)}> {', '.join(_texts(column))}", columns - 1))
     write_lines(lines)
     return x

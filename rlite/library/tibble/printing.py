@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import isfinite
+from math import ceil, isfinite
 
 from rlite.evaluator import Invisible, builtin, option, rcall, write_lines
 from rlite.formatting.text import display_width, pad, widest
@@ -11,7 +11,7 @@ from rlite.library.rlang.types import type_with_shape
 from rlite.library.rlang.vectors import vec_slice
 from rlite.library.tibble.pillars import Pillar, pillar_option, pillars_of, truncate
 from rlite.syntax import quote_name
-from rlite.values import List, Value, Vector, as_int, as_strings, attr, names_of, row_count, strings
+from rlite.values import List, Value, Vector, as_int, as_strings, attr, is_frame, length, names_of, row_count, strings
 from rlite.values.arrays import np
 from rlite.values.frames import has_automatic_row_names
 
@@ -42,10 +42,11 @@ def _wrap(words: Sequence[str], width: int, first: str, later: str) -> list[str]
 def _header(x: List, width: int) -> list[str]:
     summary = rcall("tbl_sum", x)
     labels = [f"{name}:" for name in names_of(summary) or ()]
+    labels = [pad(label, widest(labels) * bool(text), "left") for label, text in zip(labels, as_strings(summary))]
     return [
         line
         for label, text in zip(labels, as_strings(summary))
-        for line in (_wrap(text.split(" "), width - 1, f"# {pad(label, widest(labels), 'left')} ", "#   "))
+        for line in (_wrap(text.split(" "), width - 1, f"# {label} ", "#   "))
     ]
 
 
@@ -75,31 +76,57 @@ def _widths(pillars: Sequence[Pillar], tiers: Sequence[int]) -> list[int]:
     return widths
 
 
-def _body(head: List, starred: bool, width: float) -> tuple[list[str], list[str], int]:
-    """The lines of the table, the titles that were cut short, and how many columns are shown."""
-    size, console = row_count(head), as_int(option("width"))
-    numbers = ["", "*" * starred, *map(str, range(1, size + 1))]
-    margin = widest(numbers)
-    edges = [*range(0, int(width) if isfinite(width) else console * 4 * len(head), console)]
-    tiers = [int(min(console, width - edge)) - margin for edge in edges]
-    pillars: list[Pillar] = []
-    ends = []
-    for name, column in head.items():
-        if len(_fitting([min(pillar.least, tiers[0] - 1) for pillar in pillars], tiers)) < len(pillars):
+def _shown_pillars(head: List, tiers: Sequence[int]) -> tuple[list[Pillar], list[str]]:
+    """The pillars that fit, and the names and types of the rest. The parts of a compound column come last."""
+
+    def fit(pillars: Sequence[Pillar]) -> bool:
+        return len(_fitting([min(pillar.least, tiers[0] - 1) for pillar in pillars], tiers)) == len(pillars)
+
+    columns: list[list[Pillar]] = []
+    for name, column in head.items() if row_count(head) and tiers[0] > 1 else ():
+        parts = pillars_of(quote_name(name or ""), column)
+        if not fit([*[each[0] for each in columns], parts[0]]):
             break
-        pillars += pillars_of(quote_name(name or "") or "``", column)
-        ends.append(len(pillars))
-    widths = _widths(pillars, tiers) if tiers and tiers[0] > 1 else []
+        columns.append(parts)
+    shown: list[Pillar] = []
+    hidden = []
+    for at, (name, column) in enumerate(head.items()):
+        title = quote_name(name or "") or "``"
+        if at >= len(columns):
+            hidden.append(f"{title} <{type_with_shape(column)}>")
+            continue
+        parts, later, count = columns[at], [each[0] for each in columns[at + 1 :]], 1
+        while count < len(parts) and fit([*shown, *parts[: count + 1], *later]):
+            count += 1
+        shown += parts[:count]
+        if is_frame(column):
+            hidden += [f"{title * (not k)}{part.title} {part.type}" for k, part in enumerate(parts[count:])]
+        elif count < len(parts):
+            hidden.append(f"{title}[{count + 1}{f':{len(parts)}' * (count + 1 < len(parts))}] {parts[0].type}")
+    return shown, hidden
+
+
+def _body(head: List, starred: bool, width: float) -> tuple[list[str], list[str], list[str]]:
+    """The lines of the table, the titles that were cut short, and the columns that were left out."""
+    console = as_int(option("width"))
+    numbers = ["", "*" * starred, *map(str, range(1, row_count(head) + 1))]
+    margin = widest(numbers)
+    count = max(ceil(width / console), 1) if isfinite(width) else sum(map(length, head.data)) + 1
+    tiers = [int(min(console, width)) - margin] * count
+    pillars, hidden = _shown_pillars(head, tiers)
+    widths = _widths(pillars, tiers)
     blocks: dict[int, list[list[str]]] = {}
     cut: list[str] = []
     for pillar, own, tier in zip(pillars, widths, _fitting(widths, tiers)):
         title = pillar.title
         if display_width(title) > own:
             cut.append(title)
-            title = truncate(title, own - 1) + _SUPERSCRIPTS[min(len(cut), 10) - 1]
+            title = (
+                pad(truncate(title.replace("`", ""), own - 1), own - 1, "left") + _SUPERSCRIPTS[min(len(cut), 10) - 1]
+            )
         blocks.setdefault(tier, [[pad(number, margin) for number in numbers]]).append(pillar.lines(title, own))
     lines = [" ".join(cells) for block in blocks.values() for cells in zip(*block)]
-    return lines, cut, sum(end <= len(widths) for end in ends)
+    return lines, cut, hidden
 
 
 def _footer(
@@ -133,16 +160,15 @@ def tibble_lines(x: List, width: float | None, n: float | None, extra: int | Non
     width = pillar_option("width", console) if width is None else width
     width = float("inf") if width >= 10**9 else width
     starred = not has_automatic_row_names(x) or (size > 0 and attr(x, "row.names").kind == "character")
-    body, cut, count = _body(vec_slice(x, np.arange(shown)), starred, width) if shown and len(x) else ([], [], 0)
-    hidden = [f"{quote_name(name or '')} <{type_with_shape(column)}>" for name, column in x.items()[count:]]
-    text_width = int(min(width, console))
+    body, cut, hidden = _body(vec_slice(x, np.arange(shown)), starred, width)
+    text_width = int(min(width, 10**9))
     extra = pillar_option("max_extra_cols", 100) if extra is None else extra
     footer = pillar_option("max_footer_lines", 7) if footer is None else footer
     rows = size - shown if len(x) else 0
     return [
         *_header(x, text_width),
         *body,
-        *_footer(rows, cut, hidden, count > 0 or rows > 0, text_width, extra, footer),
+        *_footer(rows, cut, hidden, bool(body), text_width, extra, footer),
     ]
 
 

@@ -114,9 +114,9 @@ def subset_tibble(x: List, i: Optional, j: Optional, drop: bool, context: Contex
         names = names_of(x) or []
         positions = _column_positions(names, j)
         x = List([x.data[at] for at in positions], x.attrs | {"names": strings([names[at] for at in positions])})
+    rows = None if i is MISSING else _row_positions(x, i)
     x = x.replace_attrs(x.attrs | {"row.names": automatic_row_names(row_count(x))})
-    if i is not MISSING:
-        rows = _row_positions(x, i)
+    if rows is not None:
         x = vec_slice(x, np.where(rows < row_count(x), rows, -1))
     return x.data[0] if drop and len(x) == 1 else x
 
@@ -166,7 +166,7 @@ def _assigned(x: List, i: Value, names: list[str], positions: list[int], values:
             value = vec_recycle(value, size) if rows is None else vec_assign(old_column, rows, value, names[position])
         columns[position] = value
     kept = [position for position, column in enumerate(columns) if column is not None]
-    labels = x.attrs["row.names"] if size == row_count(x) else automatic_row_names(size)
+    labels = automatic_row_names(size)
     return List(
         [columns[at] for at in kept], x.attrs | {"names": strings([names[at] for at in kept]), "row.names": labels}
     )

@@ -31,7 +31,7 @@ _TESTS: dict[str, Callable[[str, str], bool]] = {
 
 
 def _names(given: Value, context: Context) -> list[str]:
-    return current_selector(context.generic).names if given is None else as_strings(given)
+    return current_selector(context.generic).names if given is None else [name or "" for name in as_strings(given)]
 
 
 def _positions(found: Iterable[int]) -> Vector:
