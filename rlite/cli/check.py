@@ -73,7 +73,7 @@ def run(arguments: list[str], r_version: str) -> int:
 
     counts = Counter(outcome.status for outcome in outcomes)
     failed = counts["failed"] + counts["broken"]
-    others = "".join(f", {counts[status]} {status}" for status in ("updated", "skipped") if counts[status])  # type: ignore[index]
+    others = "".join(f", {counts[status]} {status}" for status in ("updated", "skipped") if counts[status])
     print(f"{counts['passed']} passed, {failed} failed{others}")
     if not failed and not counts["passed"] + counts["updated"]:
         print("Error: nothing was compared", file=sys.stderr)

@@ -21,7 +21,7 @@ from rlite.evaluator.walker import (
     lookup,
     promise_arguments,
 )
-from rlite.values import Call, Env, List, RError, Symbol, Value, is_call, names_vector
+from rlite.values import Call, Env, List, RError, Symbol, Value, as_str, is_call, names_vector
 from rlite.values.language import Tags
 
 _TEMPORARY = Symbol("*tmp*")
@@ -62,7 +62,7 @@ def _owns_part(container: Value, link: _Link, getter: Value, env: Env) -> bool:
     if type(index) not in (str, Symbol) and not (type(index) in (int, float) and index >= 1):
         return False
     if isinstance(container, Env):
-        name = getattr(index, "name", index)
+        name = index.name if type(index) is Symbol else str(index)
         changeable = name in container.vars and name not in container.locked_names
         return changeable and type(container.vars[name]) is not Promise and is_sole(container.vars, name)
     if type(container) is not List or not owns_data(container) or getter.method_for(container, env) is not None:
@@ -96,7 +96,7 @@ def assign_to(target: Value, value: Value, call: Call, env: Env, outer: bool) ->
         links.append(_link(target, env))
         target = target.args[0]
     if type(target) is Symbol or (type(target) is str and not links):
-        name = target if type(target) is str else target.name
+        name = as_str(target)
     else:
         problem = "invalid (do_set) left-hand side to assignment"
         if links or type(target) is Call:

@@ -67,7 +67,7 @@ def take_elements(x: AnyVector, positions: Array) -> AnyVector:
     if not x.attrs:
         return x.take(positions)
     names = names_vector(x)
-    attrs = {} if names is None else {"names": _taken_names(names, positions)}
+    attrs: Attributes = {} if names is None else {"names": _taken_names(names, positions)}
     if length(attr(x, "dim")) == 1 and len(positions) > 1:
         attrs = {"dim": integers([len(positions)])}
         if names is not None:

@@ -61,7 +61,7 @@ class Indexer(Special):
         return result
 
     def _default(self, x: Value, args: Sequence[Value], tags: Tags, owned: bool) -> Value:
-        indices, flag = [], True
+        indices, flag = list[Value](), True
         for position, arg in enumerate(args):
             if tags and tags[position] in ("drop", "exact"):
                 flag = is_absent(arg) or as_bool(force(arg), tags[position])

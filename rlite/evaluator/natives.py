@@ -171,7 +171,7 @@ class Builtin(Native):
         positions = context.matching.positions
         for index in unread:
             self._require_default(index, args[positions[index]], context)
-        values = []
+        values: list[Any] = []
         for parameter in self.parameters:
             annotation, nullable, convert, index = parameter
             if index < 0:

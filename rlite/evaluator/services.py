@@ -85,9 +85,9 @@ def evaluate_text(code: str, env: Env) -> Value:
 def print_style(**changes: Any) -> PrintStyle:
     """The style that the options give, with `changes`; a change to `None` is no change."""
     options = current().options
+    digits, scipen, width, most = (as_int(options[name], name) for name in ("digits", "scipen", "width", "max.print"))
     style = PrintStyle(
-        *[as_int(options[name], name) for name in ("digits", "scipen", "width", "max.print")],  # type: ignore[arg-type]
-        keep_source=as_bool(options.get("keep.source", False), "keep.source"),
+        digits, scipen, width, most, keep_source=as_bool(options.get("keep.source", False), "keep.source")
     )
     return style._replace(**{name: value for name, value in changes.items() if value is not None})
 

@@ -160,8 +160,8 @@ def bind_parameters(function: Callable[..., Any], formals: Sequence[str]) -> lis
         if annotation in _NOT_FORMALS:
             parameters.append(Parameter(annotation, False, None, -1))
             continue
-        index = spellings.get(name, spellings.get(name.strip("_")))
-        if index is None or annotation not in CONVERSIONS:
+        index = spellings.get(name, spellings.get(name.strip("_"), -1))
+        if index < 0 or annotation not in CONVERSIONS:
             raise TypeError(f"{function.__qualname__}: parameter `{name}: {written}` has no formal or no conversion")
         parameters.append(Parameter(annotation, written != annotation, CONVERSIONS[annotation], index))
     return parameters

@@ -108,7 +108,7 @@ def line_editor(top: TopLevel) -> PromptSession[str]:
 
     return PromptSession(
         lambda: option("prompt"),  # type: ignore[arg-type, return-value]
-        prompt_continuation=lambda *_: option("continue"),  # type: ignore[arg-type, return-value]
+        prompt_continuation=lambda *_: option("continue"),  # type: ignore[arg-type]
         multiline=True,
         lexer=PygmentsLexer(SLexer),
         style=Style.from_dict(_STYLE),

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -51,7 +53,7 @@ class Prompt:
                 RError(error.located("<input>") if isinstance(error, ParseError) else error.message, None)
             )
             return error
-        return next((error for expr in expressions if (error := self.top.execute(expr)) is not None), None)
+        return next(filter(None, map(self.top.execute, expressions)), None)
 
     def _respond(self, code: str) -> None:
         error = self._run(code)
@@ -60,9 +62,10 @@ class Prompt:
         if not self.at_line_start:
             self._say("text", "\n")
         pages, self.changed_pages = self.changed_pages, {}
-        self._guarded(lambda: [self.viewer.show(page) for page in pages.values()])
+        for page in pages.values():
+            self._guarded(partial(self.viewer.show, page))
 
-    def _guarded(self, action: Any) -> None:
+    def _guarded(self, action: Callable[[], None]) -> None:
         try:
             with self.top.running():
                 action()

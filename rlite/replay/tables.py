@@ -45,6 +45,7 @@ def _row(cells: list[str], tag: str, label: str | None) -> str:
 
 def _table(value: Value) -> Event:
     count, types = row_count(value), []
+    labels: Vector | None
     if is_frame(value):
         columns, headers, labels = value.data, names_of(value), row_labels(value)
         types = [f"<{_type_label(column)}>" for column in columns]

@@ -36,7 +36,7 @@ def compare_transcript(document: Document, results: list[Result], recorded: str,
                 groups.append((step.echo, document.locate(result.chunk, step.offset), []))
             groups[-1][2].append(step)
 
-    differences, position = [], 0
+    differences, position = list[Difference](), 0
     for (echo, where, steps), following in zip(groups, [*[group[0] for group in groups[1:]], ""]):
         actual = "".join(map(transcript_output, steps))
         if not expected.startswith(echo, position):
@@ -59,7 +59,8 @@ def compare_transcript(document: Document, results: list[Result], recorded: str,
 def _next_command(expected: str, position: int, echo: str) -> int:
     if not echo:
         return len(expected)
-    prompt = re.compile(f"^{re.escape(echo[:2])}", re.M).search(expected, position)
     found = expected.find(echo, position)
-    # The first prompt at the start of a line wins over a later echo: the script may have lost or gained a command.
-    return min(found if found >= 0 else len(expected), prompt.start() if prompt else len(expected))
+    if found >= 0:
+        return found
+    prompt = re.compile(f"^{re.escape(echo[:2])}", re.M).search(expected, position)
+    return prompt.start() if prompt else len(expected)

@@ -7,12 +7,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import platformdirs
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-import rlite.grammar
 from rlite.syntax.builder import TreeBuilder
 from rlite.syntax.errors import ParseError, Rejected
 from rlite.syntax.literals import PLACEHOLDER
@@ -35,7 +35,7 @@ def _lark() -> Lark:
         os.makedirs(folder, exist_ok=True)
     tables = os.path.join(folder, "parser-{}.{}".format(*sys.version_info))
     builder: Any = TreeBuilder()
-    with open(os.path.join(os.path.dirname(rlite.grammar.__file__), "r.lark"), encoding="utf-8") as grammar:
+    with open(os.path.join(import_module("rlite.grammar").__path__[0], "r.lark"), encoding="utf-8") as grammar:
         return Lark(grammar.read(), parser="lalr", lexer="basic", start="statement", transformer=builder, cache=tables)
 
 

@@ -84,10 +84,10 @@ class Translator(Writer):
 
     def translate(self, expr: Value, depth: int, is_last: bool = False) -> None:
         """Leaves the value in the temporary for `depth`. If it `is_last`, it also sets whether that is visible."""
-        target, visible = f"t{depth}", True
+        target = f"t{depth}"
+        visible: bool | None = True
         if type(expr) is Call:
-            form = self._form_for(expr)
-            visible = form(expr, depth, is_last) if form else self._call(expr, depth)
+            visible = (self._form_for(expr) or self._call)(expr, depth, is_last)
         elif type(expr) is Symbol:
             self.emit(_READ, T=target, NAME=self.constant(expr.name), READ="lookup")
         else:
@@ -246,7 +246,8 @@ class Translator(Writer):
 
     def _member(self, call: Call, depth: int, _: bool) -> bool | None:
         if type(call.args[1]) is not Symbol:
-            return self._walk(call, depth)
+            self._walk(call, depth)
+            return None
         self.translate(call.args[0], depth)
         name = self.constant(call.args[1].name)
         self.emit("T = extract_member(T, NAME, CALL, env)", T=f"t{depth}", NAME=name, CALL=self.constant(call))
@@ -280,7 +281,8 @@ class Translator(Writer):
         items = self.fresh("items")
         if call.name == "for":
             if type(call.args[0]) is not Symbol or call.args[0].name in SYNTAX:
-                return self._walk(call, depth)
+                self._walk(call, depth)
+                return None
             sequence, name = self.constant(call.args[1]), self.constant(call.args[0].name)
             template = "ITEMS = loop_items(E, env, CALL)\nenv.assign(NAME, None)"
             self.emit(template, ITEMS=items, E=sequence, CALL=self.constant(call), NAME=name)
@@ -320,7 +322,7 @@ class Translator(Writer):
     def _walk(self, call: Call, depth: int) -> None:
         self.emit("T = walk_call(CALL, env)", T=f"t{depth}", CALL=self.constant(call))
 
-    def _call(self, call: Call, depth: int) -> None:
+    def _call(self, call: Call, depth: int, _: bool) -> None:
         if DOTS in call.args or MISSING in call.args:
             return self._walk(call, depth)
         holes = {"T": f"t{depth}", "CALL": self.constant(call)}

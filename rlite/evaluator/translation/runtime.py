@@ -139,8 +139,9 @@ class _WholeNumbers:
     """The elements of an integer or logical vector. NA reads as `None`, and nothing but its own type is stored."""
 
     def __init__(self, vector: Vector) -> None:
-        self.items = memoryview(vector.data)
-        self.type, self.na = (int, NA_INTEGER) if vector.kind == "integer" else (bool, NA_LOGICAL)
+        self.items = vector.data.data
+        self.type: Any = int if vector.kind == "integer" else bool
+        self.na = NA_INTEGER if vector.kind == "integer" else NA_LOGICAL
 
     def __len__(self) -> int:
         return len(self.items)

@@ -121,7 +121,7 @@ def parent_env(env: Env) -> Env:
 @builtin("env, value", name="parent.env<-")
 def set_parent_env(env: Env, value: Env) -> Env:
     """Sets the enclosure of an environment."""
-    outer: Env | None = value
+    outer: Value = value
     while outer is not None and outer is not env:
         outer = outer.parent
     if env.label or outer is env:

@@ -54,12 +54,14 @@ def evaluate_in(expr: Value, env: Env, context: Context) -> Value:
 
 
 def _scope(envir: Value, enclos: Value, context: Context) -> Env:
-    if isinstance(envir, Env) or envir is MISSING:
-        return context.caller if envir is MISSING else envir
+    if envir is MISSING:
+        return context.caller
+    if isinstance(envir, Env):
+        return envir
     if envir is None or isinstance(envir, List):
         if not (enclos is None or enclos is MISSING or isinstance(enclos, Env)):
             raise RError(f"invalid 'enclos' argument of type '{type_of(enclos)}'")
-        outer = context.caller if enclos is MISSING else enclos or current().base_env
+        outer = enclos if isinstance(enclos, Env) else current().base_env if enclos is None else context.caller
         return outer if envir is None else list_scope(envir, outer)
     if type_of(envir) not in ("integer", "double"):
         raise RError(f"invalid 'envir' argument of type '{type_of(envir)}'")

@@ -104,7 +104,7 @@ def help_(topic: Promise | None, package: Promise | None) -> None:
 @special("?")
 def question(call: Call, env: Env) -> None:
     """`?name` describes a function or data set; `??word` searches the help."""
-    topic = call.args[-1] if call.args else "?"
+    topic: Value = call.args[-1] if call.args else "?"
     if is_call(topic, "?"):
         help_search(as_str(topic.args[-1]))
     elif is_call(topic, "::"):
