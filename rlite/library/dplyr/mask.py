@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from rlite.evaluator import builtin, generic, private_errors, session_state
+from rlite.evaluator import builtin, current, generic, private_errors, session_state
+from rlite.evaluator.conditions import Handler
 from rlite.library.dplyr.grouping import Columns, Grouping, table_columns
 from rlite.library.rlang.errors import abort
 from rlite.library.rlang.masks import eval_tidy
@@ -14,7 +15,7 @@ from rlite.library.rlang.quosures import Quosure
 from rlite.library.rlang.vectors import vec_slice
 from rlite.library.tibble.construct import make_tibble
 from rlite.syntax import deparse, is_syntactic, quote_name
-from rlite.values import Array, Call, List, RError, Value, as_strings, is_frame, row_count
+from rlite.values import Array, Call, List, RError, Value, as_strings, is_frame, row_count, warn
 from rlite.values.arrays import np
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -60,6 +61,27 @@ def current_mask(function: str) -> Mask:
             f"`{function}()` must only be used inside data-masking verbs like `mutate()`, `filter()`, and `group_by()`."
         )
     return masks[-1]
+
+
+class _LastWarnings(list[str]):
+    """The warnings of the last verb that gave any."""
+
+
+def _warning_summary(reports: list[str], function: str) -> str:
+    session_state(_LastWarnings)[:] = reports
+    rest = len(reports) - 1
+    if not rest:
+        return f"There was 1 warning in `{function}()`.\n{reports[0]}"
+    return (
+        f"There were {len(reports)} warnings in `{function}()`.\nThe first warning was:\n{reports[0]}\n"
+        f"ℹ Run `dplyr::last_dplyr_warnings()` to see the {rest} remaining warning{'s' * (rest > 1)}."
+    )
+
+
+@builtin("n = 5")
+def last_dplyr_warnings(n: float) -> List:
+    """The text of the first n warnings of the last verb that gave any."""
+    return List([report for number, report in enumerate(session_state(_LastWarnings)) if number < n])
 
 
 class Mask:
@@ -117,22 +139,34 @@ class Mask:
 
     @contextmanager
     def argument(self, name: str, quosure: Quosure) -> Iterator[None]:
-        """Makes this the current mask, and says of any error which argument and group it arose in."""
-        masks = session_state(Masks)
+        """Makes this the current mask, and says of errors and warnings which argument and group they arose in."""
+        interp, masks, warnings = current(), session_state(Masks), list[str]()
+        record = interp.stack[-1]
+
+        def report(kind: str, message: str, call: Value) -> list[str]:
+            function = call.name if type(call) is Call and call is not record.call else ""
+            cause = f" in `{function}{'()' * is_syntactic(function)}`" if function else ""
+            label = f"{quote_name(name)} = " * bool(name) + quosure.label
+            return [f"ℹ In argument: `{label}`.", *self._place(), f"Caused by {kind}{cause}:", f"! {message}"]
+
+        def collect(condition: List) -> None:
+            text = "".join(part or "" for part in as_strings(condition.get("message")))
+            warnings.append("\n".join(report("warning", text, condition.get("call"))))
+            interp.conditions.invoke_restart("muffleWarning")
+
         masks.append(self)
         self.selections.clear()
         try:
-            with private_errors():
+            with private_errors(), interp.conditions.handling(Handler("warning", collect)):
                 yield
         except RError as error:
-            is_named = type(error.call) is Call and error.call.name and "rlang_error" not in error.classes
-            cause = f" in `{error.call.name}{'()' * is_syntactic(error.call.name)}`" if is_named else ""
-            label = f"{quote_name(name)} = " * bool(name) + quosure.label
             raise abort(
-                f"ℹ In argument: `{label}`.", *self._place(), f"Caused by error{cause}:", f"! {error.message}"
+                *report("error", error.message, None if "rlang_error" in error.classes else error.call)
             ) from None
         finally:
             masks.pop()
+        if warnings:
+            warn(_warning_summary(warnings, record.generic), None)
 
     def _place(self) -> list[str]:
         if self.group is None or self.grouping.kind == "none" or not self.grouping.count:
