@@ -59,11 +59,12 @@ def doubtful_positions(nearest: Any) -> Any:
     import numpy as np  # numbers in code are read without it
 
     size = np.abs(nearest)
-    ordinary = (size > 0) & np.isfinite(size)
-    size = np.where(ordinary, size, 1.0)
+    # With four decimals or fewer, no number lies close enough to halfway between two doubles.
+    positions = np.flatnonzero(np.isfinite(size) & ((np.rint(size * 1e4) / 1e4 != size) | (size >= 1e11)))
+    size = size[positions]
     # A number of at most 15 digits can be recovered from its double, and the two roundings tried.
     decimals = np.clip(14 - np.floor(np.log10(size)), 0, 22).astype(np.intp)
     scale = np.array([float(10**power) for power in range(23)])[decimals]
     digits = np.rint(size * scale)
     twice = (digits.astype(np.longdouble) / scale).astype(float)
-    return np.flatnonzero(ordinary & ((twice != size) | (digits / scale != size) | (size >= 1e15)))
+    return positions[(twice != size) | (digits / scale != size) | (size >= 1e15)]

@@ -14,7 +14,6 @@ from rlite.evaluator import (
     force,
     rcall,
 )
-from rlite.evaluator.natives import Special
 from rlite.evaluator.walker import is_missing
 from rlite.library.base.apply import as_elements, lapply, map_over, simplified_as_asked
 from rlite.library.base.creation import unlist
@@ -29,6 +28,7 @@ from rlite.values import (
     Symbol,
     Value,
     as_bool,
+    as_strings,
     coerce,
     length,
     make_call,
@@ -113,14 +113,21 @@ def vectorize(
     if not set(varying) <= set(names):
         raise RError("must specify names of formal arguments for 'vectorize'")
 
-    def run(frame: Env) -> Value:
-        given = [(name, force(frame.vars[name])) for name in names if not is_missing(name, frame)]
-        given += [(tag, force(arg)) for tag, arg in frame.vars["..."].items()] if "..." in formals else []
-        moving, fixed = ([pair for pair in given if (pair[0] in varying) == side] for side in (True, False))
-        dots = Dots([value for _, value in moving], tuple(tag for tag, _ in moving))
-        more = make_list([value for _, value in fixed], [tag for tag, _ in fixed])
-        return simplified_as_asked(map_over(fun, dots, more, use_names, context), simplify)
+    # The settings are R values in its environment, so that the function can be saved.
+    settings = make_list({"FUN": fun, "varying": varying, "SIMPLIFY": simplify, "USE.NAMES": use_names})
+    env = Env(context.interp.packages.namespace("base"), {".settings": settings})
+    return Closure(FunctionCode(formals, make_call(".vectorized", Symbol(".settings"))), env)
 
-    env = Env(context.interp.packages.namespace("base"))
-    env.vars["vectorized"] = Special("vectorized", lambda _, frame: run(frame))
-    return Closure(FunctionCode(formals, make_call("vectorized")), env)
+
+@builtin("settings", name=".vectorized")
+def run_vectorized(settings: List, context: Context) -> Value:
+    """The body of the functions that `Vectorize` makes."""
+    frame, fun, varying = context.caller, settings.get("FUN"), as_strings(settings.get("varying"))
+    if not isinstance(fun, Function) or not fun.formals().keys() <= frame.vars.keys():
+        raise RError("only a function made by Vectorize() can call this")
+    given = [(name, force(frame.vars[name])) for name in fun.formals() if name != "..." and not is_missing(name, frame)]
+    given += [(tag, force(arg)) for tag, arg in frame.vars["..."].items()] if "..." in fun.formals() else []
+    moving, fixed = ([pair for pair in given if (pair[0] in varying) == side] for side in (True, False))
+    dots = Dots([value for _, value in moving], tuple(tag for tag, _ in moving))
+    more = make_list([value for _, value in fixed], [tag for tag, _ in fixed])
+    return simplified_as_asked(map_over(fun, dots, more, settings.get("USE.NAMES"), context), settings.get("SIMPLIFY"))

@@ -15,6 +15,7 @@ from rlite.library.tibble.construct import make_tibble
 from rlite.values import (
     List,
     Value,
+    Vector,
     as_doubles,
     as_integers,
     bare,

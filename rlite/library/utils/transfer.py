@@ -1,9 +1,11 @@
-"""Downloading and unpacking files."""
+"""Downloading, testing and unpacking files."""
 
 from __future__ import annotations
 
 import os
 import shutil
+from collections.abc import Callable
+from functools import partial
 
 from rlite.evaluator import Invisible, Strings, builtin, message
 from rlite.library.base.io.connections import request_headers
@@ -11,7 +13,7 @@ from rlite.library.base.io.downloads import DownloadError, fetch, is_url
 from rlite.library.base.io.storage import read_bytes, store
 from rlite.library.base.paths import resolve_path
 from rlite.library.base.safe_write import replacing
-from rlite.values import RError, Value, doubles, make_frame, strings, warn, with_attrs
+from rlite.values import RError, Value, doubles, logicals, make_frame, strings, warn, with_attrs
 
 
 @builtin(
@@ -41,6 +43,16 @@ def download_file(url: Strings, destfile: Strings, quiet: bool, mode: str, heade
         if not quiet and is_url(address):
             message(f"downloaded {len(data)} bytes" if len(data) <= 10240 else f"downloaded {len(data) // 1024} KB")
     return 0
+
+
+@builtin("op, x, y")
+def file_test(op: str, x: Strings) -> Value:
+    """Whether each path is a file (-f), a folder (-d) or a link (-L), or may be run, read or written."""
+    tests: dict[str, Callable[[str], bool]] = {"-f": os.path.isfile, "-d": os.path.isdir, "-L": os.path.islink}
+    tests |= {f"-{letter}": partial(os.access, mode=mode) for letter, mode in zip("xwr", (os.X_OK, os.W_OK, os.R_OK))}
+    if op not in tests:
+        raise RError(f"test '{op}' is not available")
+    return logicals([bool(name) and tests[op](resolve_path(name)) for name in x])
 
 
 def _inside(folder: str, name: str) -> str:

@@ -15,6 +15,7 @@ from rlite.values import (
     as_str,
     as_strings,
     class_of,
+    make_matrix,
     make_vector,
     names_of,
     strings,
@@ -229,6 +230,15 @@ def summary_connection(object_: Value) -> dict[str, str]:
         "can read": "yes" if connection.can_read else "no",
         "can write": "yes" if connection.can_write else "no",
     }
+
+
+@builtin("all = FALSE", name="showConnections")
+def show_connections(all_: bool) -> Value:
+    """A matrix of the connections that the user opened, or of all."""
+    shown = [n for n, each in sorted(connections().table.items()) if all_ or (n > 2 and each.is_open)]
+    rows = [list(summary_connection(connections().value(number)).values()) for number in shown]
+    headings = ["description", "class", "mode", "text", "isopen", "can read", "can write"]
+    return make_matrix(np.array(rows, object).reshape(-1, len(headings)), list(map(str, shown)), headings)
 
 
 @builtin("x, ...", method=("print", "connection"), visible=False)

@@ -76,6 +76,12 @@ def normalize_path(path: Strings, mustwork: Value) -> Value:
 
 
 @builtin("")
+def nullfile() -> str:
+    """The name of the file that swallows what is written to it."""
+    return os.devnull
+
+
+@builtin("")
 def getwd() -> str:
     """The working directory."""
     return portable(current().directory)

@@ -39,7 +39,7 @@ def _plain_numbers(block: Any) -> Vector | None:
     texts = pa.Array.from_buffers(pa.string(), len(block), [validity, pa.py_buffer(offsets), block.buffers()[2]])
     dtype = "float64" if marks else "int64"
     try:
-        numbers = np.where(missing, 0, _numpy(texts.cast(dtype), dtype))
+        numbers = np.where(missing, 0, _numpy(texts.cast(dtype, memory_pool=pa.system_memory_pool()), dtype))
     except pa.ArrowInvalid:
         return None
     if not marks and numbers.min() >= -MAX_INTEGER and numbers.max() <= MAX_INTEGER:
@@ -82,7 +82,7 @@ class _Column:
         return Vector(kind, np.concatenate([coerce(block, kind).data for block in blocks]))
 
 
-def _gathered(data: Any, dialect: Dialect, numeric: list[bool]) -> list[Cells | Vector] | None:
+def _gathered(data: Any, dialect: Dialect, numeric: list[bool]) -> list[_Column]:
     names, columns = [str(number) for number in range(len(numeric))], list(map(_Column, numeric))
     quote = '"' if '"' in dialect.quote else False
     reader = pyarrow.csv.open_csv(
@@ -90,6 +90,7 @@ def _gathered(data: Any, dialect: Dialect, numeric: list[bool]) -> list[Cells | 
         pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK, use_threads=False),
         pyarrow.csv.ParseOptions(delimiter=dialect.sep, quote_char=quote, newlines_in_values=True),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        memory_pool=pa.system_memory_pool(),
     )
     # pyarrow splits the next block while this one is converted.
     with reader, ThreadPoolExecutor(1) as splitter:
@@ -102,7 +103,7 @@ def _gathered(data: Any, dialect: Dialect, numeric: list[bool]) -> list[Cells | 
                     column.add(block)
         except _NumbersEnded:
             return _gathered(data, dialect, [column.numeric for column in columns])
-    return [column.finish() for column in columns] if columns[0].blocks else None
+    return columns
 
 
 def _quotes_are_regular(text: str, position: int, sep: str) -> bool:
@@ -123,13 +124,15 @@ def read_regular(records: Records, width: int, typed: bool) -> list[Cells | Vect
         return None
     if re.compile(f'\n[ \t"{re.escape(sep)}]+(?:\n|$)').search(text, max(start - 1, 0)):
         return None
-    if '"' in quote and not _quotes_are_regular(text, start, sep):
-        return None
     try:
         data = pa.py_buffer(text.encode())[len(text[:start].encode()) :]
         columns = _gathered(data, records.dialect, [typed] * width)
+        del data
     except (pa.ArrowInvalid, UnicodeError):
         return None
-    if columns is not None:
-        records.position = len(text)
-    return columns
+    # A quote out of place either stays in its cell or has no partner.
+    is_suspect = text.count('"', start) % 2 or any('"' in cell for column in columns for cell in column.positions)
+    if not columns[0].blocks or ('"' in quote and is_suspect and not _quotes_are_regular(text, start, sep)):
+        return None
+    records.position = len(text)
+    return [column.finish() for column in columns]

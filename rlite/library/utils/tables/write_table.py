@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Choice, Context, LazyDots, builtin, call_function, library_function, rcall
+from rlite.evaluator import Choice, Context, LazyDots, Promise, builtin, call_function, library_function, rcall
 from rlite.library.base.io.access import file_name, send
 from rlite.values import (
     List,
     RError,
+    Symbol,
     Value,
     as_bool,
     as_integers,
@@ -15,7 +16,6 @@ from rlite.values import (
     box,
     dim_of,
     dimnames_of,
-    is_atomic,
     is_factor,
     is_frame,
     is_object,
@@ -48,13 +48,7 @@ def _table_parts(x: Value) -> tuple[list[Value], list[bool], list[str], list[str
         parts = [cells.take(np.arange(place * dim[0], (place + 1) * dim[0])) for place in range(dim[1])]
         rows = rows or [str(number + 1) for number in range(dim[0])]
         return parts, [_is_text(cells)] * dim[1], rows, columns or [f"V{number + 1}" for number in range(dim[1])]
-    frame = (
-        x
-        if is_frame(x)
-        else rcall("data.frame", x=x)
-        if not is_object(x) and is_atomic(x) and not dim
-        else rcall("data.frame", x)
-    )
+    frame = x if is_frame(x) else rcall("data.frame", Promise(Symbol("x"), None, x))
     if any(is_frame(column) or len(dim_of(column) or ()) > 1 for column in frame.data):
         parts, _, _, names = _table_parts(rcall("as.matrix", frame))
         spans = [length(c) if is_frame(c) else length(c) // max(row_count(c), 1) for c in frame.data]
