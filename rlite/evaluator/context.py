@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 def is_absent(arg: Value) -> bool:
     """Whether `arg` is empty, or passes on an argument that its own function was not given."""
     if type(arg) is Promise:
-        return type(arg.expr) is Symbol and arg.env is not None and is_missing(arg.expr.name, arg.env, False)
+        expr, env = arg.expr, arg.env
+        return type(expr) is Symbol and env is not None and expr.name in env.vars and is_missing(expr.name, env, False)
     return arg is MISSING
 
 

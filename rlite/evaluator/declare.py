@@ -6,7 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from rlite.evaluator.natives import Builtin, Special
+from rlite.evaluator.natives import Builtin
+from rlite.evaluator.specials import Special
 from rlite.evaluator.walker import Thunk
 from rlite.values import Call, Env, Value
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rlite.evaluator.walker import Promise, apply_function, lookup_function
@@ -48,9 +49,35 @@ def method_named(name: str, env: Env, package: str = "") -> Value:
 
 def find_method(generic: str, classes: Sequence[str], env: Env, group: str = "", package: str = "") -> Method | None:
     """The method for the first of `classes` that has one, for `generic` or else for its `group`."""
+    interp, scope = env.interp, env
+    rivals, method = _library_method(interp.catalog, generic, tuple(classes), group, package)
+    outside = interp.global_env.parent
+    while scope is not outside and scope.parent is not None and scope.vars.keys().isdisjoint(rivals):
+        scope = scope.parent
+    if (scope is outside or scope.parent is None) and interp.registered_methods.keys().isdisjoint(rivals):
+        return method
+    return _first_method(generic, classes, group, lambda name: method_named(name, env, package))
+
+
+@lru_cache(4096)
+def _library_method(
+    catalog: Any, generic: str, classes: tuple[str, ...], group: str, package: str
+) -> tuple[tuple[str, ...], Method | None]:
+    """The names under which a user's method would win, and the library's choice if there is no such method."""
+    tried = []
+
+    def find(name: str) -> Value:
+        tried.append(name)
+        return catalog.find(name, package)
+
+    method = _first_method(generic, classes, group, find)
+    return tuple(tried), method
+
+
+def _first_method(generic: str, classes: Sequence[str], group: str, find: Callable[[str], Value]) -> Method | None:
     for position, name in enumerate(classes):
         for prefix in (generic, group) if group else (generic,):
-            function = method_named(f"{prefix}.{name}", env, package)
+            function = find(f"{prefix}.{name}")
             if function is not None:
                 return Method(f"{prefix}.{name}", function, Dispatch(generic, classes[position + 1 :], group))
     return None

@@ -8,6 +8,7 @@ from rlite.evaluator.subscripts import (
     axis_positions,
     element_position,
     flat_positions,
+    line_of,
     matrix_positions,
     out_of_bounds,
     positions_of,
@@ -15,6 +16,7 @@ from rlite.evaluator.subscripts import (
 )
 from rlite.evaluator.walker import force
 from rlite.values import (
+    MAX_INTEGER,
     MISSING,
     AnyVector,
     Array,
@@ -115,12 +117,28 @@ def _array_subset(x: AnyVector, indices: Sequence[Value], drop: bool) -> AnyVect
     return x.take(flat_positions(axes, dim), attrs)
 
 
+def _plain_subset(data: Array, index: Vector) -> Array | None:
+    """The common cases of a full mask without NA, and of positions that all lie within `data`."""
+    flags = index.data
+    if index.kind == "logical" and len(flags) == len(data) and not np.count_nonzero(flags < 0):
+        return data[flags.view(bool)]
+    if index.kind == "integer" and 0 < len(flags) < 1000:
+        positions = flags - 1
+        if not np.count_nonzero(positions.view("uint32") >= min(len(data), MAX_INTEGER)):  # NA and negatives wrap round
+            return data.take(positions)
+    return None
+
+
 def subset(x: Value, indices: Sequence[Value], drop: bool = True) -> Value:
     """`x[indices]`, where `MISSING` is an empty subscript. The result may be unboxed."""
     if type(x) is Vector and len(indices) == 1 and not x.attrs:
         index = indices[0]
         if type(index) in (int, float) and 1 <= index <= len(x.data):
             return x.element(int(index) - 1)
+        if type(index) is Vector and (picked := _plain_subset(x.data, index)) is not None:
+            return Vector(x.kind, picked)
+    if type(x) is Vector and len(indices) == 2 and len(x.attrs) == 1 and drop and (line := line_of(x, indices)):
+        return Vector(x.kind, x.data[line].copy())
     x = box(x)
     if x is None:
         return None

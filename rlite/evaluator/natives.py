@@ -1,4 +1,4 @@
-"""The two kinds of function written in Python: special forms, and builtins with R's formals."""
+"""Builtins: Python functions behind R's formals, with dispatch, matching and conversion of arguments."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from rlite.evaluator.matching import UNMATCHED, Matching, dispatch_position, mat
 from rlite.evaluator.primitives import INTERNAL_GENERICS, PRIMITIVE_KINDS
 from rlite.evaluator.signature import Formal, Parameter, bind_parameters, match_choice, split_formals
 from rlite.evaluator.walker import (
+    MAX_DEPTH,
     Dots,
     Promise,
     bind_arguments,
@@ -20,6 +21,7 @@ from rlite.evaluator.walker import (
     lookup_function,
     missing_argument,
     promise_arguments,
+    too_deep,
 )
 from rlite.syntax import deparse
 from rlite.values import (
@@ -30,6 +32,7 @@ from rlite.values import (
     RError,
     Symbol,
     Value,
+    Vector,
     as_str,
     as_strings,
     dispatch_classes,
@@ -52,28 +55,6 @@ class Invisible(NamedTuple):
     value: Value = None
 
 
-class Special(Native):
-    """A function that gets its call unevaluated: `run(call, env)`. It sets visibility itself."""
-
-    def __init__(self, name: str, run: Callable[[Call, Env], Value]) -> None:
-        self.name, self.package, self.kind = name, "base", PRIMITIVE_KINDS.get(name, "closure")
-        self.invoke = run
-        self.__doc__ = run.__doc__
-
-    def formals(self) -> dict[str, Value]:
-        return {}
-
-    def apply(self, args: Sequence[Value], tags: Tags, call: Call, env: Env, dispatch: Dispatch | None = None) -> Value:
-        return self.invoke(Call(Symbol(self.name), [_as_written(arg, env) for arg in args], tags), env)
-
-
-def _as_written(arg: Value, env: Env) -> Value:
-    """An expression that gives `arg` in `env`."""
-    if type(arg) is Promise:
-        return arg.expr if arg.env is env else arg
-    return Promise(arg, None, arg) if type(arg) in (Call, Symbol) and arg is not MISSING else arg
-
-
 def as_function(value: Value, env: Env) -> Value:
     """R's `match.fun`."""
     if isinstance(value, Function):
@@ -84,6 +65,18 @@ def as_function(value: Value, env: Env) -> Value:
     if function is None:
         raise RError(f"object '{as_str(value)}' of mode 'function' was not found")
     return function
+
+
+_PENDING = object()
+
+
+class _Plan(NamedTuple):
+    """For one shape of call: the arguments that are always the same, those that are not, and unsupported formals."""
+
+    matching: Matching
+    ready: list[Any]
+    pending: list[tuple[int, int, Parameter]]
+    unread: list[int]
 
 
 class Builtin(Native):
@@ -100,7 +93,7 @@ class Builtin(Native):
         self.name, self.package, self.usage, self.run = name, package, usage, run
         self.kind = PRIMITIVE_KINDS.get(name, "closure") if package == "base" else "closure"
         self.is_internal = package == "base" and name in INTERNAL_GENERICS
-        self.matchings: dict[Any, tuple[Matching, list[int]]] = {}
+        self.plans: dict[Any, _Plan] = {}
 
     @cached_property
     def declared(self) -> list[Formal]:
@@ -130,12 +123,16 @@ class Builtin(Native):
 
     def apply(self, args: Sequence[Value], tags: Tags, call: Call, env: Env, dispatch: Dispatch | None = None) -> Value:
         context, interp = Context(self, call, env, args, tags, dispatch), env.interp
+        if len(interp.stack) >= MAX_DEPTH:
+            raise too_deep()
         interp.stack.append(context)
         try:
             if self.dispatches and (dispatch is None or dispatch.generic != self.name or self.run is None):
                 method = self._method(context)
                 if method is not None:
-                    return method.apply(args, tags, call, env)
+                    if not self._is_own_default(method):
+                        return method.apply(args, tags, call, env)
+                    context.call, context.dispatch = Call(Symbol(method.name), call.args, call.tags), method.dispatch
             result = self.run(*self._arguments(context))  # type: ignore[misc]
         except RError as error:
             interp.signal_error(error)
@@ -147,12 +144,17 @@ class Builtin(Native):
             result = result.value
         elif self.visible is not None:
             interp.visible = self.visible
-        return unbox(to_value(result))
+        return result if type(result) is float else unbox(result if type(result) is Vector else to_value(result))
+
+    def _is_own_default(self, method: Method) -> bool:
+        function = method.function
+        return self.run is not None and getattr(function, "run", None) is self.run and function.usage is self.usage
 
     def _method(self, context: Context) -> Method | None:
         args, env = context.args, context.caller
-        arg = args[dispatch_position(self.formal_names[0], context.tags)] if args else MISSING
-        target = None if is_absent(arg) else force(arg)
+        target = args[dispatch_position(self.formal_names[0], context.tags) if context.tags else 0] if args else None
+        if type(target) is Promise:
+            target = target.value if target.env is None else None if is_absent(target) else target.force()
         if self.is_internal:
             return find_method(self.name, dispatch_classes(target), env, self.group) if is_object(target) else None
         if self.run is None:
@@ -161,43 +163,75 @@ class Builtin(Native):
             return use_method(self.name, target, env, self.package)
         return find_method(self.name, [*dispatch_classes(target), "default"], env, self.group, self.package)
 
+    def _plan(self, context: Context) -> _Plan:
+        matching = match_arguments(self.formal_names, context.args, context.tags)
+        positions, ready, pending = matching.positions, [], []
+        for slot, parameter in enumerate(self.parameters):
+            position = positions[parameter.formal] if parameter.formal >= 0 else UNMATCHED
+            ready.append(self._fixed_default(parameter, context) if position == UNMATCHED else _PENDING)
+            if ready[-1] is _PENDING:
+                pending.append((slot, position, parameter))
+        unread = [self.formal_names.index(name) for name in self.unsupported_formals]
+        return _Plan(matching, ready, pending, [index for index in unread if positions[index] != UNMATCHED])
+
+    def _fixed_default(self, parameter: Parameter, context: Context) -> Any:
+        """What `parameter` gets in every call that leaves its argument out, if that is always the same."""
+        if parameter.formal < 0:
+            return _PENDING
+        formal = self.declared[parameter.formal]
+        if not formal.default_text:
+            return None if parameter.nullable else _PENDING
+        is_fixed = formal.constant is not MISSING and parameter.annotation in (
+            "Value",
+            "bool",
+            "int",
+            "float",
+            "str",
+            "Choice",
+        )
+        if not is_fixed or (formal.constant is None and not parameter.nullable and parameter.annotation != "Value"):
+            return None if formal.constant is None and parameter.nullable else _PENDING
+        try:
+            return self._converted(formal.constant, parameter, context)
+        except RError:
+            return _PENDING
+
     def _arguments(self, context: Context) -> list[Any]:
-        args, shape = context.args, context.tags or len(context.args)
-        if shape not in self.matchings:
-            matching = match_arguments(self.formal_names, args, context.tags)
-            unread = [self.formal_names.index(name) for name in self.unsupported_formals]
-            self.matchings[shape] = matching, [index for index in unread if matching.positions[index] != UNMATCHED]
-        context.matching, unread = self.matchings[shape]
-        positions = context.matching.positions
-        for index in unread:
-            self._require_default(index, args[positions[index]], context)
-        values: list[Any] = []
-        for parameter in self.parameters:
-            annotation, nullable, convert, index = parameter
+        args = context.args
+        shape = context.tags or len(args)
+        plan = self.plans.get(shape) or self.plans.setdefault(shape, self._plan(context))
+        context.matching = plan.matching
+        for index in plan.unread:
+            self._require_default(index, args[plan.matching.positions[index]], context)
+        values = plan.ready.copy()
+        for slot, position, parameter in plan.pending:
+            annotation, nullable, _, index = parameter
             if index < 0:
-                values.append(context if annotation == "Context" else self._dots(context, annotation == "LazyDots"))
+                values[slot] = context if annotation == "Context" else self._dots(context, annotation == "LazyDots")
                 continue
-            arg = MISSING if positions[index] == UNMATCHED else args[positions[index]]
-            if is_absent(arg):
+            arg = MISSING if position == UNMATCHED else args[position]
+            if arg is MISSING or (type(arg) is Promise and arg.env is not None and is_absent(arg)):
                 arg = self._default(index, context)
-            if arg is MISSING:
-                if not nullable and annotation != "Optional":
-                    raise missing_argument(self.formal_names[index], THIS_CALL)
-                values.append(None if nullable else MISSING)
-            elif annotation == "Promise":
-                values.append(None if nullable and arg is None else Promise.of(arg))
+            if arg is not MISSING:
+                values[slot] = self._converted(arg, parameter, context)
+            elif nullable or annotation == "Optional":
+                values[slot] = None if nullable else MISSING
             else:
-                value = arg.force() if type(arg) is Promise else arg
-                if value is None and nullable:
-                    pass
-                elif convert is not None:
-                    value = convert(value, self.formal_names[index])
-                elif annotation == "Function":
-                    value = as_function(value, context.caller)
-                elif annotation == "Choice":
-                    value = match_choice(value, self._choices(index, context))
-                values.append(value)
+                raise missing_argument(self.formal_names[index], THIS_CALL)
         return values
+
+    def _converted(self, arg: Value, parameter: Parameter, context: Context) -> Any:
+        annotation, nullable, convert, index = parameter
+        if annotation == "Promise":
+            return None if nullable and arg is None else Promise.of(arg)
+        value = arg if type(arg) is not Promise else arg.value if arg.env is None else arg.force()
+        if value is None and nullable:
+            return None
+        if convert is not None:
+            return convert(value, self.formal_names[index])
+        if annotation == "Function":
+            return as_function(value, context.caller)
+        return match_choice(value, self._choices(index, context)) if annotation == "Choice" else value
 
     def _dots(self, context: Context, lazy: bool) -> Dots:
         matching, args, values = context.matching, context.args, []

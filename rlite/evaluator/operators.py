@@ -9,8 +9,8 @@ from functools import partial
 from rlite.evaluator.context import Context
 from rlite.evaluator.declare import builtin, declare
 from rlite.evaluator.dispatch import Dispatch, Method, find_method
-from rlite.evaluator.natives import Special
 from rlite.evaluator.services import rcall
+from rlite.evaluator.specials import Special
 from rlite.evaluator.walker import Promise, evaluate, force, promise_arguments
 from rlite.values import (
     DOTS,
@@ -97,12 +97,13 @@ class Operator(Special):
 
     def _general(self, values: list[Value], call: Call, env: Env, may_dispatch: bool) -> Value:
         interp = env.interp
-        if may_dispatch and any(map(is_object, values)) and (method := self._method(values, call, env)) is not None:
+        has_class = values and (is_object(values[0]) or is_object(values[-1]))
+        if may_dispatch and has_class and (method := self._method(values, call, env)) is not None:
             exprs = call.args if len(call.args) == len(values) else values
             return method.apply([Promise(expr, None, value) for expr, value in zip(exprs, values)], None, call, env)
         interp.stack.append(Context(self, call, env, values, None))
         try:
-            compute = {1: self.unary, 2: self.on_vectors}.get(len(values))
+            compute = self.on_vectors if len(values) == 2 else self.unary if len(values) == 1 else None
             if compute is None:
                 raise RError("invalid unary operator" if len(values) == 1 else "operator needs one or two arguments")
             return unbox(compute(*values))
@@ -174,7 +175,14 @@ def range_of(start: Value, stop: Value, call: Call) -> Iterable[Value]:
     return (first + offset for offset in range(0, step * count, step))
 
 
-@builtin("from, to", name=":")
+def _whole_range(*bounds: Value) -> Value:
+    if len(bounds) != 2 or not -MAX_INTEGER < bounds[0] <= bounds[1] < MAX_INTEGER or bounds[0] % 1 or bounds[1] % 1:
+        return NotImplemented
+    first, last = int(bounds[0]), int(bounds[1])
+    return first if first == last else Vector("integer", np.arange(first, last + 1, dtype="int32"))
+
+
+@builtin("from, to", name=":", scalar=_whole_range)
 def colon(from_: Value, to: Value, context: Context) -> Value:
     """The numbers from one to the other in steps of one; for two factors, their interaction."""
     if is_factor(from_) and is_factor(to):

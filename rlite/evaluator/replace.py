@@ -14,6 +14,7 @@ from rlite.evaluator.subscripts import (
     axis_positions,
     element_position,
     flat_positions,
+    line_of,
     matrix_positions,
     out_of_bounds,
     positions_of,
@@ -122,6 +123,8 @@ def replace_subset(x: Value, indices: Sequence[Value], value: Value, owned: bool
     if owned and type(x) is Vector and len(indices) == 1 and set_scalar(x, indices[0], value):
         return x
     x, value = box(x), box(value)
+    if owned and type(x) is Vector and len(indices) == 2 and _set_line(x, indices, value):
+        return x
     if isinstance(x, Call):
         return list_to_call(replace_subset(as_list(x), indices, value), x.attrs)
     if x is None:
@@ -147,6 +150,15 @@ def replace_subset(x: Value, indices: Sequence[Value], value: Value, owned: bool
         x = _writable(x, x.kind, False)
         _grow(x, length(index))
     return _store(x, positions, value, owned, added)
+
+
+def _set_line(x: Vector, indices: Sequence[Value], value: Value) -> bool:
+    """The common case of a loop that fills a matrix by rows or by columns. Returns whether it applied."""
+    line = line_of(x, indices) if type(value) is Vector and value.kind == x.kind and owns_data(x) else None
+    if line is None or len(value.data) not in (1, len(range(*line.indices(len(x.data))))):
+        return False
+    x.data[line] = value.data
+    return True
 
 
 def set_scalar(x: Vector, index: Value, value: Value) -> bool:

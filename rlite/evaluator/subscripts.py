@@ -115,6 +115,20 @@ def axis_positions(array: Value, indices: Sequence[Value]) -> list[Array]:
     return axes
 
 
+def line_of(matrix: Vector, indices: Sequence[Value]) -> slice | None:
+    """Where in the data one whole row or column lies, if `indices` are a number in range and an empty subscript."""
+    row, column = indices
+    dim = matrix.attrs.get("dim")
+    if dim is None or len(dim.data) != 2:
+        return None
+    rows, columns = dim.data.tolist()
+    if column is MISSING and type(row) in (int, float) and 1 <= row <= rows:
+        return slice(int(row) - 1, None, rows)
+    if row is MISSING and type(column) in (int, float) and 1 <= column <= columns:
+        return slice((int(column) - 1) * rows, int(column) * rows)
+    return None
+
+
 def flat_positions(axes: Sequence[Array], dim: Sequence[int]) -> Array:
     """The column-major position of every combination of `axes`."""
     flat, stride = axes[0], dim[0]

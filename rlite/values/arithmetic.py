@@ -18,7 +18,7 @@ _NUMERIC = ("logical", "integer", "double", "complex")
 
 
 def _power(x: Array, y: Any) -> Array:
-    return x * x if np.size(y) == 1 and y == 2 else np.power(x, y)
+    return x * x if (type(y) is float or len(y) == 1) and y == 2 else np.power(x, y)
 
 
 ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
@@ -80,7 +80,18 @@ def _operand(value: Value, kinds: tuple[str, ...], complaint: str) -> Vector:
     return value
 
 
+def _plain_doubles(x: Value, y: Value) -> tuple[Any, Any] | None:
+    """The data of both operands, in the common case where there is nothing to convert, recycle or keep."""
+    a = x.data if type(x) is Vector and x.kind == "double" and not x.attrs else x if type(x) is float else None
+    b = y.data if type(y) is Vector and y.kind == "double" and not y.attrs else y if type(y) is float else None
+    if a is None or b is None or (a is x and b is y) or (a is not x and b is not y and len(a) != len(b)):
+        return None
+    return a, b
+
+
 def arithmetic(op: str, x: Value, y: Value) -> Vector:
+    if (plain := _plain_doubles(x, y)) is not None:
+        return Vector("double", ARITHMETIC[op](*plain))
     x = _operand(x, _NUMERIC, "non-numeric argument to binary operator")
     y = _operand(y, _NUMERIC, "non-numeric argument to binary operator")
     left, right, size = _align(x, y)
@@ -125,12 +136,16 @@ def _comparable(value: Value, op: str) -> Vector:
 
 def _logical_result(truth: Array, missing: Array, attrs: Attributes) -> Vector:
     data = truth.view("int8")
-    if missing.any():
+    if np.count_nonzero(missing):
         data[missing] = NA_LOGICAL
     return Vector("logical", data, attrs)
 
 
 def compare(op: str, x: Value, y: Value) -> Vector:
+    if (plain := _plain_doubles(x, y)) is not None:
+        a, b = plain
+        missing = np.isnan(a) if type(b) is float and b == b else np.isnan(a) | np.isnan(b)
+        return _logical_result(COMPARISONS[op](a, b), missing, NO_ATTRS)
     x, y = _comparable(x, op), _comparable(y, op)
     left, right, size = _align(x, y)
     attrs = _result_attributes(x, y, size, False)

@@ -145,6 +145,8 @@ def dispatch_classes(value: Value) -> list[str]:
     if is_object(value):
         return value.attrs["class"].data.tolist()
     kind = type_of(value)
+    if kind == "double" and not attrs_of(value):
+        return [kind, "numeric"]
     return _shape_classes(value) + ([kind, "numeric"] if kind in ("integer", "double") else [_basic_class(value)])
 
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from rlite.evaluator import control, walker
 from rlite.evaluator.assignment import assign_to
-from rlite.evaluator.extract import element, member
+from rlite.evaluator.dispatch import find_method
+from rlite.evaluator.extract import element, member, subset
 from rlite.evaluator.operators import Operator, range_of
 from rlite.evaluator.ownership import is_sole, owns_data
 from rlite.evaluator.replace import set_scalar
@@ -25,6 +27,8 @@ from rlite.values import (
     RError,
     Value,
     Vector,
+    class_of,
+    is_object,
     unbox,
 )
 
@@ -87,11 +91,15 @@ def extract(x: Value, indices: Sequence[Value], call: Call, env: Env) -> Value:
         is_one = type(x) is List and call.fn.name == "[[" and len(indices) == 1 and type(indices[0]) in _INDICES
         if is_one and 1 <= indices[0] <= len(x.data):
             return unbox(element(x, indices))
+        if type(x) is Vector and call.fn.name == "[":
+            with suppress(RError):  # the error is raised again below, in its proper call
+                return unbox(subset(x, indices))
     return apply_to_values(call, (x, *indices), env)
 
 
 def extract_member(x: Value, name: str, call: Call, env: Env) -> Value:
-    if type(x) in (List, Env) and "class" not in x.attrs and env.interp.translates:
+    has_method = is_object(x) and find_method("$", class_of(x), env) is not None
+    if type(x) in (List, Env) and not has_method and env.interp.translates:
         return unbox(member(x, name))
     return apply_to_values(call, (x,), env)
 
