@@ -46,7 +46,8 @@ def random_data(rng: random.Random) -> str:
         weights = [rng.uniform(0.3, 1) for _ in levels]
         return column(rng, [f'"{level}"' for level in rng.choices(levels, weights, k=rows)], missing)
 
-    return f"""d <- data.frame(y = {numbers(-5, 20)}, x = {numbers(-3, 3)}, z = {numbers(10, 50)}, u = {numbers(1, 9, 0)},
+    return f"""d <- data.frame(y = {numbers(-5, 20)}, x = {numbers(-3, 3)}, z = {numbers(10, 50)},
+      u = {numbers(1, 9, 0)},
       w = {numbers(0.5, 3, 0)}, f = factor({labels("abc")}), g = factor({labels("pq")}, levels = c("q", "p", "r")),
       o = ordered({labels("lmn")}), s = {labels("Aab")}, b = {labels("TF")} == "T")
     d$twin <- 2 * d$x - d$z\nd$w[{rng.choice([0, 0, 3])}] <- 0\n"""

@@ -38,6 +38,8 @@ def y_log_ratio(y: Array, mu: Array) -> Array:
 
 
 def _binomial_deviances(y: Array, mu: Array, weights: Array) -> Array:
+    if not y @ (1 - y) and mu.max(initial=0) <= 1:  # cases that all succeed or all fail need one logarithm
+        return -2 * weights * np.log(np.abs(1 - y - mu))
     return 2 * weights * (y_log_ratio(y, mu) + y_log_ratio(1 - y, 1 - mu))
 
 

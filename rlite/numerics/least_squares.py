@@ -7,7 +7,9 @@ to a triangle, a block of rows at a time, and never held as one matrix.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -91,15 +93,23 @@ class Solution(NamedTuple):
     rss: Any
 
 
+@lru_cache(maxsize=128)
+def _upper(rows: int, columns: int) -> Array:
+    return ~np.tri(rows, columns, -1, bool)
+
+
 def _triangle(matrix: Array) -> Array:
-    return np.linalg.qr(matrix, "r") if matrix.size else matrix[: min(matrix.shape)]
+    rows = min(matrix.shape)
+    if not rows:
+        return matrix[:0]
+    return np.where(_upper(rows, matrix.shape[1]), np.linalg.qr(matrix, "raw")[0].T[:rows], 0)
 
 
 def _pivot(triangle: Array, columns: int, tol: float) -> tuple[Array, Array, int]:
     """`triangle` refactored with the negligible among its first `columns` moved after the others; order; rank."""
     order, kept = np.arange(triangle.shape[1]), columns
     lengths = np.hypot.reduce(triangle[:, :columns], axis=0, initial=0.0)
-    limits = tol * np.where(lengths == 0, 1, lengths)
+    limits = tol * (lengths + (lengths == 0))
     while True:
         rank = min(kept, len(triangle))
         negligible = np.abs(triangle.diagonal()[:rank]) < limits[order[:rank]]
@@ -166,7 +176,7 @@ def compress(x: Rows, y: Array, root_weights: Array | None = None) -> Array:
         return triangle
     triangles = []
     for block in _blocks(x, y, root_weights):
-        if not np.isfinite(block).all():
+        if not math.isfinite(block.sum()) and not np.isfinite(block).all():
             raise NotFiniteError("y" if np.isfinite(block[:, : x.shape[1]]).all() else "x")
         triangles.append(_triangle(block))
     return triangles[0] if len(triangles) == 1 else _triangle(np.vstack(triangles))

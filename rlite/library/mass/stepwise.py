@@ -8,10 +8,12 @@ from rlite.library.stats.stepwise import Search, bounds, search_terms
 from rlite.values import (
     Function,
     List,
+    RError,
     Value,
     as_strings,
     attr,
     box,
+    is_frame,
     make_frame,
     make_list,
     strings,
@@ -71,6 +73,8 @@ def step_aic(
 @builtin("x, ...", method=("print", "Anova"), visible=False)
 def print_path(x: List) -> Value:
     """Prints the steps of a search under their heading."""
+    if not is_frame(x):
+        raise RError("'x' must be a data frame")
     write("".join(f"{line}\n" for line in as_strings(attr(x, "heading"))))
     texts = rcall("format", with_attrs(x, {"heading": None, "class": "data.frame"}))
     cells = [strings(np.where(box(old).is_na(), "", box(new).data)) for old, new in zip(x.data, texts.data)]

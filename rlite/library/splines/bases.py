@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from rlite.evaluator import Context, Doubles, Integers, Optional, builtin, call_function, force, library_function
 from rlite.library.stats.frame_variables import called_name
@@ -114,7 +115,7 @@ def bs(
 @builtin("x, df = NULL, knots = NULL, intercept = FALSE, Boundary.knots = range(x)", ignore="Boundary.knots")
 def ns(context: Context, x: Vector, df: int | None, knots: Value, intercept: bool) -> Vector:
     """A basis of natural cubic splines, which are linear beyond the boundary knots."""
-    return _basis(context, x, df, knots, (3, intercept, 1 + intercept), lambda *args: natural_splines(*args, intercept))
+    return _basis(context, x, df, knots, (3, intercept, 1 + intercept), partial(natural_splines, intercept=intercept))
 
 
 def _defining(basis: Value) -> dict[str, Value]:

@@ -79,6 +79,8 @@ def alias_formula(object_: Value, data: Value | None, dots: Dots) -> Value:
 
 
 def _fraction(number: float) -> str:
+    if not np.isfinite(number):
+        return format_number(number)
     fraction = Fraction(number).limit_denominator(2000)
     return str(fraction) if abs(fraction - number) < 1e-7 else format_number(number)
 

@@ -44,8 +44,8 @@ def tested_columns(columns: dict[str, Any], test: str, scale: float, df_scale: f
     """The columns that `test` adds to a table of changes in deviance. `scale` is the dispersion."""
     table = {name: as_doubles(to_value(column)) for name, column in columns.items()}
     if test == "Cp":
-        misfit, left = table.get("RSS", table.get("Resid. Dev")), table.get("Res.Df", table.get("Resid. Df"))
-        return {"Cp": misfit + 2 * scale * (count - left)}  # type: ignore[operator]
+        misfit, left = ("RSS", "Res.Df") if "RSS" in table else ("Resid. Dev", "Resid. Df")
+        return {"Cp": table[misfit] + 2 * scale * (count - table[left])}
     df = table["Df"]
     change = table["Rao" if test == "Rao" else "Deviance" if "Deviance" in table else "Sum of Sq"] / scale
     statistic = change / df if test == "F" else change * np.sign(df)

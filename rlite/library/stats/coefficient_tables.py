@@ -211,7 +211,7 @@ def print_anova(x: Value, digits: int | None, signif_stars: bool | None, dots: D
         raise RError("'anova' object must have colnames")
     has_p = names[-1].startswith(("P(", "Pr("))
     tests = [j for j, name in enumerate(names) if name[1:7] == " value" or name in ("F", "Cp", "Chisq")]
-    layout = {
+    layout: dict[str, Any] = {
         "estimates": [],
         "tests": tests,
         "zap": [j for j in range(len(names) - has_p) if j not in tests],

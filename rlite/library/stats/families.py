@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from rlite.evaluator import Builtin, Context, as_function, builtin, call_function, force, generic, write
@@ -140,7 +140,7 @@ def power(lambda_: float) -> List:
 def link_argument(context: Context, family: str, bare: tuple[str, ...]) -> List:
     """The `link` argument of a family function: one of the names `bare`, any name as text, or a link object."""
     written = deparse(context.expr("link")) if context.supplied("link") else bare[0]
-    link = written if written in bare else force(context.argument("link"))
+    link: Value = written if written in bare else force(context.argument("link"))
     if type_of(link) == "character":
         return make_link(as_str(link, "link"))
     if inherits(link, "link-glm"):
@@ -229,7 +229,12 @@ def _numbers(value: Value, size: int) -> Array:
 
 def read_family(family: Value) -> Family:
     """The functions of a family object, on arrays."""
-    parts = dict(family.items()) if isinstance(family, List) else {}
+    return _read_family(family) if isinstance(family, List) else _read_family(List([]))
+
+
+@lru_cache(maxsize=16)
+def _read_family(family: List) -> Family:
+    parts = dict(family.items())
     name, link_name = as_str(parts.get("family"), "family"), as_str(parts.get("link", ""), "link")
     own = getattr(parts.get("variance"), "source", None)
     known = own or (QUASI.get(as_str(parts.get("varfun", ""))) if name == "quasi" else DISTRIBUTIONS.get(name))

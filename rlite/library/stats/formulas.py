@@ -63,8 +63,10 @@ def updated_formula(old: Call, new: Call) -> Call:
     return simplified(make_terms(as_formula_in(joined, attr(old, ".Environment"))))
 
 
-def with_arguments(call: Call, changes: list[tuple[str, Value]]) -> Call:
+def with_arguments(call: Value, changes: list[tuple[str, Value]]) -> Call:
     """`call` with arguments replaced or added by name. NULL removes one."""
+    if type(call) is not Call:
+        raise RError("need an object with call component")
     pairs = call.tagged_args()
     for tag, expr in changes:
         place = next((place for place, pair in enumerate(pairs) if tag and pair[0] == tag), len(pairs))
@@ -225,3 +227,15 @@ def update_default(context: Context, object_: Value, formula_: Optional, dots: L
 def offset(object_: Value) -> Value:
     """Marks a term of a formula as having the known coefficient 1."""
     return object_
+
+
+@builtin("object", name="asOneSidedFormula")
+def one_sided_formula(context: Context, object_: Value) -> Call:
+    """A formula with no response, from one, or from a name or a number."""
+    if is_call(object_, "~"):
+        if len(object_.args) != 1:
+            raise RError(f"formula '{deparse(object_)}' must be of the form '~expr'")
+        return to_formula(object_, context.caller)
+    return as_formula_in(
+        make_call("~", Symbol(as_str(object_)) if type_of(object_) == "character" else object_), context.caller
+    )

@@ -15,6 +15,7 @@ from rlite.values import (
     Vector,
     as_doubles,
     as_factor,
+    as_str,
     as_strings,
     attr,
     attrs_except,
@@ -177,7 +178,7 @@ def model_offset(x: List) -> Value:
 @builtin("frame, component", name="model.extract", ignore="component")
 def model_extract(context: Context, frame: List) -> Value:
     """The response, the offset or another special column of a model frame."""
-    name = as_strings(context.expr("component"))[0]
+    name = as_str(context.expr("component"), "component")
     if name == "response":
         return model_response(frame, "any")
     part = offset_of(frame) if name == "offset" else frame.get(f"({name})")

@@ -169,6 +169,8 @@ def glm_control(epsilon: Value, maxit: Value, trace: Value) -> List:
 
 
 def _settings(given: list[tuple[str, Value]]) -> List:
+    if not given:
+        return make_list({"epsilon": 1e-8, "maxit": 25.0, "trace": False})
     args, tags = [value for _, value in given], [tag for tag, _ in given]
     return call_function(library_function("glm.control"), args, tags, name="glm.control")
 

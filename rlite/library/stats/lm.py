@@ -108,7 +108,7 @@ def regress(
     parts = Decomposition(x, shifted, roots, solution, own_labels)
     residuals = _residuals(parts) if solution.rank else shifted
     coefficients = with_aliases(solution.coefficients, solution)
-    found = {
+    found: dict[str, Value] = {
         "coefficients": _labelled(coefficients, design.names or None, responses),
         "residuals": _labelled(residuals, labels, responses),
         "fitted.values": _labelled(y - residuals, labels, responses),

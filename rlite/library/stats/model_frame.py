@@ -87,10 +87,11 @@ def _usable_data(data: Value) -> Value:
 
 def _checked(names: Sequence[str], columns: Sequence[Value]) -> list[Vector]:
     """The variables, which must be atomic and equally long. Time series lose their times."""
+    count = row_count(columns[0]) if columns else 0
     for name, column in zip(names, columns):
         if not isinstance(column, Vector):
             raise RError(f"invalid type ({type_of(column)}) for variable '{name}'")
-        if row_count(column) != row_count(columns[0]):
+        if (row_count(column) if "dim" in column.attrs else len(column)) != count:
             raise RError(f"variable lengths differ (found for '{name}')")
     return [
         column.replace_attrs(attrs_except(column, "tsp", "class")) if "tsp" in column.attrs else column
@@ -198,8 +199,6 @@ def frame_of_call(context: Context, formula: Value, data: Value, extras: Sequenc
 def refitted_frame(fit: List, env: Env, terms: Value = None, changes: Sequence[tuple[str, Value]] = ()) -> List:
     """The frame that the call of `fit` gives today, for other `terms` or with changed arguments."""
     call, terms = fit.get("call"), terms or terms_of(fit)
-    if type(call) is not Call:
-        raise RError("need an object with call component")
     given, env = dict(with_arguments(call, list(changes)).tagged_args()), formula_env(terms, env)
     action = evaluate(given["na.action"], env) if "na.action" in given else MISSING
     extras = [(name, given[name]) for name in _EXTRAS if name in given]
@@ -285,6 +284,8 @@ def expand_model_frame(context: Context, model: List, extras: Value, na_expand: 
     formula = rcall("formula", model)
     extras = rcall("reformulate", extras) if type_of(extras) == "character" else to_formula(extras, context.caller)
     env = force(context.argument("envir")) if context.supplied("envir") else formula_env(formula, context.caller)
+    if type(extras) is not Call:
+        raise RError("invalid 'extras' argument")
     sides = [*formula.args[:-1], make_call("+", formula.args[-1], extras.args[-1])]
     call, wider = model.get("call"), Call(formula.fn, sides, None, formula.attrs)
     action = None if na_expand else evaluate(member(call, "na.action"), env) or MISSING

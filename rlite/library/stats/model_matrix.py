@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rlite.evaluator import Context, Dots, builtin, current, force, generic
+from rlite.evaluator import Builtin, Context, Dots, as_function, builtin, call_function, current, force, generic
 from rlite.library.stats.contrasts import as_categorical, contrast_matrix, default_contrast, with_contrasts
 from rlite.library.stats.formulas import to_formula
 from rlite.library.stats.model_frame import build_frame, frame_of_fit, refitted_frame
@@ -32,6 +33,8 @@ from rlite.values import (
     names_of,
     row_count,
     row_labels,
+    strings,
+    unbox,
     warn,
 )
 from rlite.values.arrays import np
@@ -102,20 +105,31 @@ def _numeric_parts(name: str, variable: Vector) -> list[_Part]:
     return [_Part(f"{name}{suffix}", column) for suffix, column in zip(suffixes, columns)]
 
 
-def _factor_parts(name: str, factor: Vector, by_contrasts: bool, env: Env) -> list[_Part]:
-    levels = ["NA" if level is None else level for level in levels_of(factor)]
-    suffixes: Sequence[Any] = levels
-    if by_contrasts:
-        matrix = contrast_matrix(factor, env)
-        coding = as_matrix(matrix)
-        if len(coding) != len(levels):
-            raise RError("wrong number of contrast matrix rows")
-        suffixes = (dimnames_of(matrix) or [None])[-1] or range(1, coding.shape[1] + 1)
-    else:
-        coding = np.eye(len(levels))
+def _coding_tables(name: str, levels: Sequence[str | None], matrix: Value) -> list[tuple[str, Array]]:
+    """The label of each column that `matrix` codes, or of each indicator, and its values for NA and each level."""
+    coding = np.eye(len(levels)) if matrix is None else as_matrix(matrix)
+    if len(coding) != len(levels):
+        raise RError("wrong number of contrast matrix rows")
+    suffixes = levels if matrix is None else (dimnames_of(matrix) or [None])[-1] or range(1, coding.shape[1] + 1)
     tables = np.full((coding.shape[1], len(levels) + 1), NA_REAL)
     tables[:, 1:] = coding.T
-    return [_Part(f"{name}{suffix}", table, factor.data) for suffix, table in zip(suffixes, tables)]
+    return [(f"{name}{'NA' if suffix is None else suffix}", table) for suffix, table in zip(suffixes, tables)]
+
+
+@lru_cache(maxsize=32)
+def _standard_tables(name: str, levels: tuple[str, ...], contrast: Builtin) -> list[tuple[str, Array]]:
+    """The contrasts of stats depend on the levels alone, so fits in a loop share them."""
+    return _coding_tables(name, levels, call_function(contrast, [strings(levels)], name=contrast.name))
+
+
+def _factor_parts(name: str, factor: Vector, by_contrasts: bool, env: Env) -> list[_Part]:
+    levels, coding = levels_of(factor), unbox(factor.attrs.get("contrasts"))
+    contrast = as_function(coding, env) if by_contrasts and type(coding) is str else None
+    if isinstance(contrast, Builtin) and contrast.package == "stats":
+        tables = _standard_tables(name, tuple(levels), contrast)
+    else:
+        tables = _coding_tables(name, levels, contrast_matrix(factor, env) if by_contrasts else None)
+    return [_Part(label, table, factor.data) for label, table in tables]
 
 
 def _coded_variables(content: Terms, frame: List, contrasts: Value) -> list[Vector]:
@@ -216,7 +230,7 @@ generic("model.matrix", "object, ...", "The design matrix of a formula or a fit.
 )
 def model_matrix_default(context: Context, object_: Value, contrasts_arg: Value, xlev: Value) -> Vector:
     """Codes the terms of a formula as numeric columns."""
-    data = force(context.argument("data")) if context.supplied("data") else None
+    data: Value = force(context.argument("data")) if context.supplied("data") else None
     terms = terms_of(object_) if isinstance(object_, List) else to_formula(object_, context.caller)
     if attr(data, "terms") is None:
         data = build_frame(terms, data, context.caller, xlev=xlev)

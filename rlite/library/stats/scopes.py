@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 from rlite.evaluator import Optional, builtin, rcall
 from rlite.library.stats.formulas import to_formula, updated_formula
+from rlite.library.stats.term_algebra import DOT, chain
 from rlite.library.stats.terms import make_terms, read_terms, terms_of
 from rlite.syntax import parse_one
-from rlite.values import MISSING, Call, Env, RError, Value, strings
+from rlite.values import MISSING, Call, Env, RError, Value, make_call, strings
 
 #: The label of each term, by the set of its variables.
 Scope = dict[frozenset[str], str]
@@ -23,9 +27,14 @@ def updated_scope(model: Value, change: Value, env: Env) -> Scope:
     return scope_of(make_terms(updated_formula(rcall("formula", model), to_formula(change, env))))
 
 
-def changed_formula(model: Value, change: str) -> Call:
-    """The formula of `model` with terms added or removed by text such as "+ x"."""
-    return updated_formula(rcall("formula", model), parse_one(f"~ . {change}"))
+@lru_cache(maxsize=1024)
+def term_code(label: str) -> Value:
+    return parse_one(label)
+
+
+def changed_formula(model: Value, sign: str, labels: Sequence[str]) -> Call:
+    """The formula of `model` with the terms `labels` added, if `sign` is "+", or removed."""
+    return updated_formula(rcall("formula", model), make_call("~", chain(sign, [DOT, *map(term_code, labels)])))
 
 
 def _require_within(inner: Scope, outer: Scope, complaint: str) -> None:

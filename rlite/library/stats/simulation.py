@@ -33,7 +33,7 @@ def _binomial_draws(fit: Fit, count: int) -> Value:
     means, sizes = fit.numbers("fitted.values"), fit.numbers("prior.weights")
     if (sizes % 1 != 0).any():
         raise RError("cannot simulate from non-integer prior.weights")
-    response = fit["model"].data[0] if isinstance(fit["model"], List) else None
+    response: Value = fit["model"].data[0] if isinstance(fit["model"], List) else None
     is_counts = (dim_of(response) or (0, 0))[-1] == 2
     sizes = as_matrix(response).sum(axis=1) if is_counts else np.ones(len(means)) if is_factor(response) else sizes
     draws = as_doubles(rcall("rbinom", count * len(means), sizes, means)).reshape(count, -1)
@@ -95,7 +95,7 @@ def simulate_lm(object_: Value, nsim: int, seed: Value) -> Value:
         name = fit.family_name()
         own = fit["family"].get("simulate") if inherits(object_, "glm") else None
         if name == "gaussian":
-            draws = _gaussian_draws(fit, nsim)
+            draws: Value = _gaussian_draws(fit, nsim)
         elif own is None:
             raise RError(f"family '{name}' not implemented")
         else:

@@ -18,13 +18,13 @@ from rlite.library.stats.lm import fitting_errors
 from rlite.library.stats.model_frame import frame_of_fit, refitted_frame
 from rlite.library.stats.model_matrix import Design, make_design
 from rlite.library.stats.model_printing import plain
-from rlite.library.stats.scopes import addable, changed_formula, droppable, scope_of, updated_scope
+from rlite.library.stats.scopes import addable, changed_formula, droppable, scope_of, term_code, updated_scope
 from rlite.library.stats.summaries import dispersion_of
 from rlite.library.stats.tail_areas import chi_squared_tail, f_tail
 from rlite.library.stats.terms import formula_env, make_terms, read_terms, terms_of
 from rlite.numerics.irls import score_statistic
 from rlite.numerics.least_squares import compress, solve
-from rlite.syntax import deparse_lines, parse_one
+from rlite.syntax import deparse_lines
 from rlite.values import (
     MISSING,
     NA_REAL,
@@ -85,9 +85,13 @@ def _candidates(question: Question, fit: Fit) -> tuple[List, Design, list[list[i
         terms, frame = terms_of(model), frame_of_fit(model, question.env)
         changed = [{fit.terms.labels.index(label) + 1} for label in labels]
     else:
-        terms = make_terms(changed_formula(model, "+ " + " + ".join(f"({label})" for label in labels)))
+        terms = make_terms(changed_formula(model, "+", labels))
         frame, sets = refitted_frame(model, question.env, terms), read_terms(terms).variable_sets()
-        wanted = [scope_of(make_terms(make_call("~", parse_one(label)))) for label in labels]
+        listed = dict(zip(read_terms(terms).labels, sets))
+        wanted = [
+            [listed[label]] if label in listed else list(scope_of(make_terms(make_call("~", term_code(label)))))
+            for label in labels
+        ]
         changed = [{number for number, term in enumerate(sets, 1) if term in scope} for scope in wanted]
     design, known = make_design(terms, frame, fit["contrasts"]), set(fit.terms.variable_sets())
     if design.shape[0] < (count := len(fit.numbers("residuals"))):
@@ -167,7 +171,7 @@ def _generalised_columns(question: Question) -> dict[str, Array]:
 
 def refit(model: Value, change: str, env: Env) -> Value:
     """`model` fitted again with a change of terms such as "- x", which must leave it the same cases."""
-    call = with_arguments(rcall("getCall", model), [("formula", changed_formula(model, change))])
+    call = with_arguments(rcall("getCall", model), [("formula", changed_formula(model, change[0], [change[2:]]))])
     result = evaluate(call, env)
     before, after = (as_int(rcall("nobs", fit, **{"use.fallback": True})) for fit in (model, result))
     if before != after:

@@ -134,7 +134,7 @@ def search_terms(
     search: Search, model: Value, steps: int, keep: Value
 ) -> tuple[dict[str, Value], dict[str, Any], list[str]]:
     """The components of the chosen model, and the columns and the heading of the table of steps to it."""
-    if not isinstance(model, List) or model.get("call") is None:
+    if not isinstance(model, List) or "class" not in model.attrs:
         raise RError("need an object with call component")
     terms = terms_of(model)
     call = with_arguments(model.get("call"), [("formula", plain_formula(terms))])

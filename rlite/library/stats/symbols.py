@@ -46,6 +46,8 @@ def symnum(
     diag_lower_tri: bool | None,
 ) -> Value:
     """Codes each number by the symbol for its interval, or each flag by one of two symbols."""
+    if not len(x):
+        return with_attrs(strings([]), {"class": "noquote"})
     numeric = x.kind != "logical" if numeric_x is None else numeric_x
     corr = numeric and not context.supplied("cutpoints") if corr is None else corr
     marks = as_strings(symbols) if symbols is not None else list(" .,+*B" if numeric else ".|")

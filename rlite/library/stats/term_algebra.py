@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from operator import or_
 
-from rlite.syntax import deparse
+from rlite.syntax import deparse, quote_name
 from rlite.values import Call, RError, Symbol, Value, is_call, make_call, unbox
 
 MAX_TERMS = 100_000
@@ -34,6 +34,11 @@ def members(term: int) -> list[int]:
         positions.append(lowest.bit_length() - 1)
         term ^= lowest
     return positions
+
+
+def written_as(variable: Value) -> str:
+    """A variable as the labels of terms show it."""
+    return quote_name(variable.name) if type(variable) is Symbol else deparse(variable, backtick=True)
 
 
 def _distinct(terms: Iterable[int]) -> list[int]:
@@ -62,7 +67,7 @@ class Expansion:
         self.intercept = True
 
     def variable(self, expr: Value) -> int:
-        label = deparse(expr, backtick=True)
+        label = written_as(expr)
         if label not in self.positions:
             self.positions[label] = len(self.variables)
             self.variables.append(expr)

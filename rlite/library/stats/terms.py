@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from rlite.evaluator import Context, builtin, generic, member, print_default, rcall, session_state, subset
 from rlite.library.base.tilde import as_formula_in
-from rlite.library.stats.term_algebra import DOT, Expansion, chain, codings, replace_dots, symbols_in
-from rlite.syntax import deparse
+from rlite.library.stats.term_algebra import DOT, Expansion, chain, codings, replace_dots, symbols_in, written_as
 from rlite.values import (
     Call,
     Env,
@@ -77,7 +76,7 @@ def read_terms(terms: Value) -> Terms:
         return cache[key][1]
     variables, factors, labels, intercept, response, offsets = parts
     columns = as_matrix(factors).T if length(factors) else np.empty((0, 0))
-    written = [deparse(expr, backtick=True) for expr in variables.args]
+    written = list(map(written_as, variables.args))
     if columns.shape[1] > len(written) or len(columns) != length(labels):
         raise RError("invalid 'terms' argument")
     result = Terms(
@@ -85,7 +84,7 @@ def read_terms(terms: Value) -> Terms:
         [expr.name if type(expr) is Symbol else text for expr, text in zip(variables.args, written)],
         written,
         as_strings(labels),
-        [{row: int(column[row]) for row in np.flatnonzero(column).tolist()} for column in columns],
+        [{row: int(code) for row, code in enumerate(column) if code} for column in columns.tolist()],
         as_int(intercept, "intercept") > 0,
         as_int(response, "response") > 0,
         (as_integers(offsets) - 1).tolist(),
@@ -119,7 +118,8 @@ def _expand(formula: Call, columns: Sequence[str] | None, specials: Sequence[str
     labels = [":".join(written[place] for place in coding) for coding in coded]
     factors = np.zeros((len(variables), len(coded)), "int32", order="F")
     for column, coding in enumerate(coded):
-        factors[list(coding), column] = list(coding.values())
+        for place, code in coding.items():
+            factors[place, column] = code
     found = [[place + 1 for place, expr in enumerate(variables) if is_call(expr, name)] for name in specials]
     listed = List([integers(places) if places else None for places in found], {"names": strings(specials)}, "pairlist")
     attrs = {
@@ -277,3 +277,10 @@ def subset_terms(context: Context, termobj: Call, i: Value) -> Call:
 def labels_terms(object_: Value) -> Value:
     """The label of each term."""
     return attr(object_, "term.labels")
+
+
+@builtin("x", name="is.empty.model")
+def is_empty_model(x: Value) -> bool:
+    """Whether a model has neither terms nor an intercept."""
+    terms = read_terms(terms_of(x))
+    return not terms.labels and not terms.intercept

@@ -1,0 +1,23 @@
+# Contrasts, polynomials and splines, and predictions that reuse them
+contr.poly(3)
+contr.helmert(4)
+contr.SAS(3)
+g <- gl(3, 2, labels = c("a", "b", "c"))
+contrasts(g) <- cbind(linear = c(-1, 0, 1))
+g
+lm(breaks ~ C(tension, sum) + C(wool, contr.treatment, base = 2), warpbreaks)
+old <- options(contrasts = c("contr.sum", "contr.poly"))
+fit <- lm(breaks ~ wool * tension, warpbreaks)
+options(old)
+predict(fit, data.frame(wool = "A", tension = "H"))
+dummy.coef(update(fit, . ~ wool + tension, contrasts = list(tension = "contr.sum")))
+poly(c(1, 2, 4, 7, 9), 2)
+poly(1:3, 3)
+predict(lm(mpg ~ poly(wt, hp, degree = 2), mtcars), mtcars[1:3, ])
+library(splines)
+bs(c(1, 2, 4, 7, 9, NA), df = 5)
+predict(lm(mpg ~ bs(wt, df = 6), mtcars), data.frame(wt = c(1, 3, 6)))
+natural <- lm(mpg ~ ns(wt, 4), mtcars)
+natural
+predict(natural, data.frame(wt = c(1, 3, 6)), se.fit = TRUE)
+splineDesign(1:10, c(1.5, 4, 7, 9.5), outer.ok = TRUE, derivs = 1)

@@ -1,0 +1,25 @@
+# Generalised linear models: families, links, analysis of deviance and profile intervals
+counts <- glm(carb ~ wt + hp, poisson, mtcars)
+summary(counts)
+print(summary(counts), show.residuals = TRUE, signif.stars = FALSE)
+anova(counts)
+anova(update(counts, . ~ wt), counts, test = "Rao")
+confint(counts)
+confint(counts, "hp", test = "Rao")
+predict(counts, mtcars[1:2, ], type = "response", se.fit = TRUE)
+grouped <- glm(cbind(ncases, ncontrols) ~ agegp, binomial("cloglog"), esoph)
+grouped
+head(residuals(grouped, "pearson"))
+rates <- glm(Claims ~ District + offset(log(Holders)), quasipoisson, MASS::Insurance)
+anova(rates)
+summary(glm(Ozone ~ Wind, Gamma("log"), airquality, na.action = na.exclude))
+glm(mpg ~ wt, inverse.gaussian, mtcars)
+glm(mpg ~ wt, quasi(power(1 / 3), "mu"), mtcars)
+softplus <- structure(list(linkfun = function(mu) log(exp(mu) - 1), linkinv = function(eta) log(exp(eta) + 1),
+                           mu.eta = plogis, valideta = function(eta) TRUE, name = "softplus"), class = "link-glm")
+coef(glm(carb ~ wt, poisson(softplus), mtcars))
+binomial()$linkinv(c(a = -1, b = 0, c = 2))
+stopped <- glm(am ~ wt, binomial, mtcars, maxit = 2, trace = TRUE)
+glm(am ~ wt, binomial("log"), mtcars)
+separated <- glm(y ~ x, binomial, data.frame(x = 1:10, y = rep(0:1, each = 5)))
+separated$iter
