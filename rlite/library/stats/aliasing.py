@@ -63,7 +63,7 @@ def alias_lm(object_: Value, complete: bool, partial: bool) -> List:
     parts = {"Model": rcall("formula", object_).replace_attrs({})}
     if complete and rank < len(names):
         weights = np.linalg.solve(fit.triangle[:, :rank], fit.triangle[:, rank:]).T
-        parts["Complete"] = with_class(make_matrix(weights, names[rank:], names[:rank]), "mtable")
+        parts["Complete"] = with_class(make_matrix(weights, names[rank:], names[:rank]), "dependencies")
     if partial:
         covariance = fit.covariance()
         correlations = np.triu(covariance / np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal())), 1)
@@ -85,7 +85,7 @@ def _fraction(number: float) -> str:
     return str(fraction) if abs(fraction - number) < 1e-7 else format_number(number)
 
 
-@builtin("x, ...", method=("print", "mtable"), visible=False)
+@builtin("x, ...", method=("print", "dependencies"), visible=False)
 def print_dependencies(x: Vector) -> Value:
     """Prints a table of dependencies, with simple fractions as such."""
     texts = [_fraction(number) for number in as_doubles(x).tolist()]
