@@ -110,6 +110,15 @@ def test_general_code(wrapper, body):
     assert_tiers_agree(wrapper.format(body))
 
 
+pure_values = expressions(["n", "x", "y"], ["-({})", "abs({})", "sqrt({})", "f(n - 1, {})", "max({}, 1)"])
+
+
+@given(pure_values, pure_values, st.sampled_from(CONSTANTS))
+def test_recursive_functions(first, second, start):
+    body = f"y <- x; if (n < 1) return(x); if (n == 2) y <- {first}; f(n - 1, y) + {second}"
+    assert_tiers_agree(f"f <- function(n, x) {{ {body} }}\nf(1, 1)\nf(3, {start})\nabs <- sign\nf(3, 2)")
+
+
 @pytest.mark.parametrize(
     "code",
     [

@@ -5,6 +5,7 @@ all but plain numbers, so the two tiers can hand work to each other at any state
 
 - `general.py` translates any code, with a test for numbers before each operator.
 - `kernels.py` translates loops that do nothing but scalar arithmetic and indexing, with no tests at all.
+- `recursion.py` does the same for recursive functions of numbers.
 - `entries.py` wraps translations as Python functions, and is what the tree-walker calls.
 
 Syntax and operators are assumed to be base R's. When any of them is rebound, `Interpreter.stop_translating`

@@ -9,9 +9,10 @@ from typing import Any
 
 from rlite.evaluator.matching import UNMATCHED, Matching
 from rlite.evaluator.translation.general import Translator
+from rlite.evaluator.translation.recursion import recursion_kernel
 from rlite.evaluator.translation.scalars import ARITHMETIC, COMPARISONS
 from rlite.evaluator.translation.templates import expression, tuple_of
-from rlite.evaluator.walker import walk_call
+from rlite.evaluator.walker import Frame, walk_call
 from rlite.values import MISSING, Call, Env, Symbol, Value
 from rlite.values.functions import FunctionCode
 from rlite.values.language import Tags
@@ -21,6 +22,7 @@ _ENTRY = """
 def run(function, args, call, caller):
     if not TRANSLATES:
         return walk_closure(function, args, TAGS, call, caller)
+    SHORTCUT
     env = new(Frame)
     env.vars = V = VARIABLES
     env.parent = parent = function.env
@@ -55,6 +57,11 @@ def run(function, args, call, caller):
                 stack.pop()
             if returned is not None:
                 return returned.value
+"""
+_SHORTCUT = """
+if (t0 := KERNEL(function, args, caller)) is not None:
+    caller.interp.visible = True
+    return t0
 """
 _IN_ENVIRONMENT = """
 def run(env, items=None):
@@ -118,7 +125,7 @@ def _is_reflective(expr: Value) -> bool:
     )
 
 
-def translate_closure(code: FunctionCode, matching: Matching, tags: Tags, env: Env) -> Callable[..., Any] | None:
+def translate_closure(code: FunctionCode, matching: Matching, tags: Tags, env: Frame) -> Callable[..., Any] | None:
     """`run(function, args, call, caller)`, for calls with these `tags`. `env` is the frame of one such call.
 
     Its `is_strict` says that it begins by evaluating every argument, so that numbers may stand in for promises.
@@ -144,8 +151,15 @@ def translate_closure(code: FunctionCode, matching: Matching, tags: Tags, env: E
                 bindings.append(expression(template, C=constant(default)))
     variables = ast.Dict([constant(name) for name in code.names], bindings)
     try:
+        takes_all_in_order = matching.positions == list(range(len(code.names)))
+        kernel = recursion_kernel(env.function) if takes_all_in_order else None
+        with translator.block() as shortcut:
+            if kernel is not None:
+                translator.emit(_SHORTCUT, KERNEL=constant(kernel))
         translator.translate(code.body, 0, True)
-        run = translator.function(_ENTRY, env.interp, TAGS=constant(tags), VARIABLES=variables, PROLOGUE=prologue)
+        run = translator.function(
+            _ENTRY, env.interp, TAGS=constant(tags), VARIABLES=variables, PROLOGUE=prologue, SHORTCUT=shortcut
+        )
         supplied, forced = {name for name, at in zip(code.names, matching.positions) if at != UNMATCHED}, set[str]()
         _forced_first(code.body, supplied, forced)
         run.is_strict = supplied <= forced and not matching.dots and not _is_reflective(code.body)  # type: ignore[attr-defined]

@@ -25,7 +25,13 @@ _OPERATORS = {operator.name: operator for operator in OPERATORS}
 _READ = """
 T = V.get(NAME)
 if type(T) not in NUMBERS:
-    T = READ(NAME, env)
+    T = T.value if type(T) is Promise and T.env is None else READ(NAME, env)
+"""
+_WRITE_OUTER = """
+if NAME in outer and not env.parent.locked_names:
+    outer[NAME] = T
+else:
+    assign_outer(NAME, T, env)
 """
 _PEEK = """
 T = V.get(NAME)
@@ -259,7 +265,7 @@ class Translator(Writer):
         holes = {"T": f"t{depth}", "CALL": self.constant(call)}
         is_indexed = is_plain(target, 2, 3) and target.name in ("[", "[[") and type(target.args[0]) is Symbol
         if type(target) is Symbol and target.name not in SYNTAX:
-            self.emit("assign_outer(NAME, T, env)" if is_outer else _WRITE, NAME=self.constant(target.name), **holes)
+            self.emit(_WRITE_OUTER if is_outer else _WRITE, NAME=self.constant(target.name), **holes)
         elif is_indexed and not is_outer:
             name, indices = self.constant(target.args[0].name), self._values(target.args[1:], depth)
             self.emit("replace(NAME, INDICES, T, CALL, env)", NAME=name, INDICES=indices, **holes)

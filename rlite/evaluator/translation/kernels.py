@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rlite.evaluator.translation import runtime
-from rlite.evaluator.translation.scalars import COMPARISONS, NotScalar, Scalar, ScalarTranslator, is_plain
+from rlite.evaluator.translation.scalars import NotScalar, Scalar, ScalarTranslator, is_plain
 from rlite.evaluator.translation.templates import Writer, expression, tuple_of
 from rlite.values import Call, Env, Symbol, Value
 from rlite.values.environments import SYNTAX
@@ -61,34 +61,9 @@ class _Kernel(ScalarTranslator):
     def other(self, expr: Value) -> Scalar:
         if not is_plain(expr, 1, 2, 3, 4) or not expr.name:
             raise NotScalar
-        name, args = expr.name, expr.args
-        if name in COMPARISONS and len(args) == 2:
-            return self._comparison(name, *args)
-        if name == "!" and len(args) == 1:
-            return Scalar(expression("not A", A=self.condition(args[0])), False, False)
-        if name in ("&&", "||") and len(args) == 2:
-            template = "A and B" if name == "&&" else "A or B"
-            return Scalar(expression(template, A=self.condition(args[0]), B=self.condition(args[1])), False, False)
-        if name == "if" and len(args) == 3:
-            test, yes, no = self.condition(args[0]), self.scalar(args[1]), self.scalar(args[2])
-            return Scalar(expression("A if C else B", C=test, A=yes.code, B=no.code))
-        if name in ("[", "[["):
+        if expr.name in ("[", "[["):
             return Scalar(self._cell(expr, ast.Load()))
         return self._builtin(expr)
-
-    def _comparison(self, op: str, left: Value, right: Value) -> Scalar:
-        (a, a_again), (b, b_again) = self.kept(self.scalar(left).code), self.kept(self.scalar(right).code)
-        holds, fails = COMPARISONS[op]
-        holes = {"A1": a, "B1": b, "A": a_again, "B": b_again}
-        test, opposite = expression(holds, **holes), expression(fails, **holes)
-        return Scalar(expression("True if T else False if F else -None", T=test, F=opposite), False, False)
-
-    def condition(self, expr: Value) -> ast.expr:
-        """`True` or `False`, or it raises."""
-        while is_plain(expr, 1) and expr.name == "(":
-            expr = expr.args[0]
-        is_flag = type(expr) is Call and expr.name in (*COMPARISONS, "!", "&&", "||")
-        return (self.scalar(expr) if is_flag else self._comparison("!=", expr, 0)).code
 
     def _view(self, expr: Value) -> tuple[str, str]:
         if type(expr) is not Symbol:
@@ -125,13 +100,6 @@ class _Kernel(ScalarTranslator):
         code = ast.Call(function, [self.known(self.scalar(arg)) for arg in call.args], [])
         self.calls.append((call, result))
         return Scalar(expression("R if type(R := C) in NUMBERS else None", R=result, C=code))
-
-    def known(self, value: Scalar) -> ast.expr:
-        """A number, or it raises."""
-        if not value.may_be_none:
-            return value.code
-        first, again = self.kept(value.code)
-        return expression("S if A is not None else -S", A=first, S=again)
 
     def guarded(self, expr: Value, fast: list[ast.stmt], slow: str, **holes: Any) -> None:
         """Runs `fast`, or if that raises, the template `slow`, in which `E` is `expr` less the calls already made."""

@@ -179,13 +179,17 @@ def view(name: str, env: Env, writes: bool) -> tuple[Any, int | None]:
     return memoryview(x.data) if x.kind == "double" else _WholeNumbers(x), rows
 
 
+def known_function(name: str, env: Env) -> Value:
+    """As `peek`, but it loads a function from the library."""
+    holder = env.holder(name)
+    found = holder.vars[name] if holder is not None else None
+    is_unloaded = type(found) is Promise and type(found.expr) is walker.Thunk and holder is not None and holder.label
+    return walker.force(found) if is_unloaded else peek(name, env)
+
+
 def shortcut(name: str, env: Env) -> Any:
     """The `scalar` shortcut of the function `name`, or `None`. For base R's `length` it is `len`."""
-    holder = env.holder(name)
-    function = holder.vars[name] if holder is not None else None
-    function = (
-        function.force() if type(function) is Promise and type(function.expr) is walker.Thunk else peek(name, env)
-    )
+    function = known_function(name, env)
     if name == "length":
         return len if function is env.interp.catalog.find(name, "base") else None
     return getattr(function, "scalar", None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -70,9 +70,11 @@ class Writer:
         self.namespace[name] = value
         return ast.Name(name, ast.Load())
 
-    def function(self, template: str, interp: Any, **holes: Any) -> Callable[..., Any]:
+    def function(self, template: str, interp: Any, parameters: Sequence[str] = (), **holes: Any) -> Callable[..., Any]:
         """Compiles `template`, which defines `run` around the `BODY` that has been emitted."""
-        module = ast.Module(_filled(_parsed(template), holes | {"BODY": self.statements}), [])
+        (definition,) = _filled(_parsed(template), holes | {"BODY": self.statements})
+        definition.args.args += [ast.arg(name) for name in parameters]
+        module = ast.Module([definition], [])
         exec(compile(ast.fix_missing_locations(module), "<R code>", "exec"), self.namespace)
         run = self.namespace["run"]
         interp.translations.add(run)
