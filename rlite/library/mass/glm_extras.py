@@ -1,0 +1,91 @@
+"""Further estimates from fitted models: effective doses, the gamma shape, and scaled residuals."""
+
+from __future__ import annotations
+
+from rlite.evaluator import Context, Dots, Doubles, builtin, generic, message, print_default, print_style, rcall, subset
+from rlite.library.stats.coefficient_tables import formatted
+from rlite.library.stats.families import read_family
+from rlite.library.stats.fits import Fit
+from rlite.library.stats.glm_iteration import problem_of
+from rlite.library.stats.model_printing import plain
+from rlite.numerics import shapes
+from rlite.values import (
+    List,
+    RError,
+    Value,
+    as_doubles,
+    as_matrix,
+    attr,
+    doubles,
+    length,
+    make_list,
+    make_matrix,
+    names_of,
+    warn,
+    with_attrs,
+)
+from rlite.values.arrays import np
+
+generic("gamma.shape", "object, ...", "The maximum-likelihood estimate of the shape in a gamma regression.")
+
+
+@builtin("obj, cf = 1:2, p = 0.5", name="dose.p")
+def dose_p(obj: Value, cf: Value, p: Doubles) -> Value:
+    """The doses at which a binomial model predicts the proportions `p`, with standard errors."""
+    if length(cf) != 2:
+        raise RError("non-conformable arguments")
+    intercept, slope = as_doubles(subset(rcall("coef", obj), [cf]))
+    doses = (read_family(rcall("family", obj)).link.link(p) - intercept) / slope
+    gradients, labels = (
+        np.c_[np.ones(len(p)), doses] / slope,
+        [f"p = {text}:" for text in formatted(p, print_style().digits)],
+    )
+    variances = (gradients @ as_matrix(subset(rcall("vcov", obj), [cf, cf])) * gradients).sum(axis=1, keepdims=True)
+    return with_attrs(
+        doubles(doses, labels), {"SE": make_matrix(np.sqrt(variances), labels), "p": p, "class": "glm.dose"}
+    )
+
+
+@builtin("x, ...", method=("print", "glm.dose"), visible=False)
+def print_doses(x: Value, dots: Dots) -> Value:
+    """Prints the doses beside their standard errors."""
+    rcall(
+        "print",
+        make_matrix(np.c_[as_doubles(x), as_doubles(attr(x, "SE"))], names_of(x), ["Dose", "SE"]),
+        **dots.named(),
+    )
+    return x
+
+
+@builtin(f"object, it.lim = 10, eps.max = {shapes.TOLERANCE}, verbose = FALSE, ...", method=("gamma.shape", "glm"))
+def gamma_shape(object_: Value, it_lim: int, eps_max: float, verbose: bool) -> List:
+    """The shape and its standard error, by Newton's method."""
+    fit = Fit(object_)
+    problem, mean_deviance = problem_of(fit), fit.numbers("deviance")[0] / fit.df_residual
+    shape = shapes.gamma_shape(problem.y, fit.numbers("fitted.values"), problem.weights, mean_deviance, it_lim, eps_max)
+    for number, alpha in enumerate(shape.steps if verbose else ()):
+        message(f"Iter. {number} Alpha: {plain(alpha)}" if number else f"Initial estimate: {plain(alpha)}")
+    if not shape.converged:
+        warn("iteration limit reached")
+    return make_list({"alpha": shape.steps[-1], "SE": shape.error}, classes="gamma.shape")
+
+
+@builtin("x, ...", method=("print", "gamma.shape"), visible=False)
+def print_shape(x: List) -> List:
+    """Prints the shape and its standard error."""
+    print_default(make_matrix(as_doubles(x)[:, None], ["Alpha:", "SE:"], [""]))
+    return x
+
+
+@builtin("object, ...", name="gamma.dispersion")
+def gamma_dispersion(object_: Value, dots: Dots) -> Value:
+    """The maximum-likelihood estimate of the dispersion in a gamma regression."""
+    return 1 / as_doubles(rcall("MASS::gamma.shape", object_, *dots.unnamed(), **dots.named()).get("alpha"))
+
+
+@builtin("object", name=("stdres", "studres"))
+def scaled_residuals(context: Context, object_: Value) -> Value:
+    """The residuals over their standard errors, estimated with (`stdres`) or without (`studres`) their own case."""
+    fit = Fit(object_)
+    model = make_list(fit.parts | {"df.residual": rcall("nobs", object_) - fit.rank}, classes="lm")
+    return rcall("rstandard" if context.function.name == "stdres" else "rstudent", model)

@@ -1,0 +1,283 @@
+"""Tables of means and effects from an analysis of variance, with replications and standard errors."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from rlite.evaluator import (
+    Context,
+    Doubles,
+    Optional,
+    Promise,
+    Strings,
+    builtin,
+    evaluate,
+    generic,
+    match_choice,
+    message,
+    print_default,
+    print_style,
+    rcall,
+    write,
+)
+from rlite.library.stats.aov_summaries import term_label
+from rlite.library.stats.coefficient_tables import formatted, zapped
+from rlite.library.stats.fits import Fit, qr_of
+from rlite.library.stats.formulas import to_formula
+from rlite.library.stats.frame_variables import weights_of
+from rlite.library.stats.model_frame import build_frame, data_scope
+from rlite.library.stats.terms import Terms, keep_terms, make_terms, read_terms, terms_of, without_response
+from rlite.numerics.deletion import column_basis
+from rlite.values import (
+    NA_REAL,
+    Array,
+    List,
+    RError,
+    Symbol,
+    Value,
+    Vector,
+    as_array,
+    as_doubles,
+    as_factor,
+    as_float,
+    as_integers,
+    as_list,
+    as_matrix,
+    as_str,
+    as_strings,
+    attr,
+    attrs_except,
+    dimnames_of,
+    doubles,
+    factor_codes,
+    inherits,
+    integers,
+    is_factor,
+    is_frame,
+    length,
+    levels_of,
+    make_array,
+    make_call,
+    make_list,
+    make_matrix,
+    names_of,
+    row_count,
+    strings,
+    type_of,
+    unsupported,
+    warn,
+    with_attrs,
+    with_class,
+)
+from rlite.values.arrays import np
+
+generic("model.tables", "x, ...", "Tables of the means or effects of the terms of a model.")
+generic("se.contrast", "object, ...", "The standard error of a contrast between means.")
+
+
+class Projection(NamedTuple):
+    """A term in the stratum that knows most about it. `basis` has a row for each case."""
+
+    basis: Array
+    effects: Array
+    efficiency: float
+    variance: float
+
+
+def _projections(model: List) -> dict[str, Projection]:
+    """By term label, with "(Intercept)"."""
+    is_layered = inherits(model, "aovlist")
+    rotation = qr_of(attr(model, "error.qr")) if is_layered else None
+    found: dict[str, list[Projection]] = {}
+    start = 0
+    fits = [Fit(stratum) for stratum in (model.data if is_layered else [model])]
+    for fit in fits:
+        if inherits(fit.value, "mlm"):
+            raise RError("'model.tables' is not implemented for multiple responses")
+        count, start = row_count(fit["residuals"]), start + row_count(fit["residuals"])
+        if not fit.rank:
+            continue
+        qr, owners = qr_of(fit["qr"]), as_integers(fit["assign"])[fit.estimable]
+        basis, effects = column_basis(qr), fit.numbers("effects")[: fit.rank]
+        if rotation is not None:
+            basis = rotation.qy(np.pad(basis, ((start - count, len(rotation.qr) - start), (0, 0))))
+        for number in np.unique(owners).tolist():
+            own = owners == number
+            information = np.square(qr.qr.diagonal()[: fit.rank][own]).sum()
+            found.setdefault(term_label(fit, number), []).append(
+                Projection(basis[:, own], effects[own], information, fit.residual_variance())
+            )
+    best = {label: max(parts, key=lambda part: part.efficiency) for label, parts in found.items()}
+    return {
+        label: part._replace(efficiency=part.efficiency / sum(other.efficiency for other in found[label]))
+        for label, part in best.items()
+    }
+
+
+def _variables(terms: Terms) -> dict[str, list[str]]:
+    return {label: [terms.names[j] for j in sorted(coding)] for label, coding in zip(terms.labels, terms.codings)}
+
+
+def _tabulate(frame: List, names: list[str], values: Array | None = None) -> Vector:
+    """The mean of `values` in each cell of some variables; without them, the count."""
+    factors = [as_factor(frame.get(name)) for name in names]
+    if any(len(factor) != row_count(frame) for factor in factors):
+        raise RError("arguments must have same length")
+    shape = [len(levels_of(factor)) for factor in factors]
+    codes = np.array([factor_codes(factor) for factor in factors])
+    known = (codes >= 0).all(axis=0)
+    cells = np.ravel_multi_index(tuple(codes[:, known]), shape)
+    table = np.bincount(cells, minlength=math.prod(shape))
+    if values is not None:
+        table = np.where(table > 0, np.bincount(cells, values[known], len(table)) / table, NA_REAL)
+    return make_array(table.reshape(shape), [levels_of(factor) for factor in factors], names)
+
+
+def _replications(frame: List, variables: dict[str, list[str]]) -> Value:
+    counts: dict[str, Value] = {}
+    for label, names in variables.items():
+        if others := [
+            name for name in names if not is_factor(frame.get(name)) and type_of(frame.get(name)) != "character"
+        ]:
+            warn(f"non-factors ignored: {', '.join(others)}")
+            continue
+        table = _tabulate(frame, names)
+        counts[label] = int(table.data[0]) if len(set(table.data.tolist())) == 1 else table
+    if all(isinstance(count, int) for count in counts.values()):
+        return integers(counts.values(), list(counts)) if counts else None
+    return make_list(counts)
+
+
+@builtin("formula, data = NULL, na.action")
+def replications(context: Context, formula: Value, data: Value, na_action: Optional) -> Value:
+    """The number of cases at each level of each term: one number where they are all equal."""
+    if data is None and is_frame(formula):
+        formula, data = make_call("~", Symbol(".")), formula
+    terms = without_response(make_terms(to_formula(formula, context.caller), names_of(data)))
+    kept = [j for j, label in enumerate(read_terms(terms).labels) if not label.startswith("Error(")]
+    terms = keep_terms(terms, kept, False)
+    return _replications(build_frame(terms, data, context.caller, na_action=na_action), _variables(read_terms(terms)))
+
+
+def _standard_errors(kind: str, counts: Value, parts: dict[str, Projection], is_layered: bool) -> Value:
+    if is_layered and kind == "means":
+        warn("SEs for type 'means' are not yet implemented")
+        return None
+    if isinstance(counts, List) or counts is None:
+        message("Design is unbalanced - use se.contrast() for se's")
+        return None
+    errors = {}
+    for label, count in zip(names_of(counts) or (), counts.tolist()):
+        error = math.sqrt((1 + (kind == "means")) * parts[label].variance / (count * parts[label].efficiency))
+        errors[label] = make_matrix(np.array([[error]]), [str(count)], [str(count)]) if kind == "means" else error
+    return with_attrs(make_list(errors), {"type": kind, "class": "mtable"})
+
+
+@builtin('x, type = "effects", se = FALSE, cterms, ...', method=("model.tables", "aov", "aovlist"))
+def model_tables(x: List, type_: Value, se: bool, cterms: Strings | None) -> Value:
+    """The effects or the means of each term, by the levels of its factors."""
+    kind = match_choice(type_, ("effects", "means", "residuals"))
+    if kind == "residuals":
+        raise RError("type 'residuals' is not implemented yet")
+    parts, frame = _projections(x), rcall("model.frame", x)
+    every = {label: names for label, names in _variables(read_terms(terms_of(x))).items() if label in parts}
+    if not set(cterms or ()) <= set(every):
+        raise RError("'cterms' argument must match terms in model object")
+    variables = {label: names for label, names in every.items() if cterms is None or label in cterms}
+    effects = {label: part.basis @ part.effects / part.efficiency for label, part in parts.items()}
+    roots = 1.0 if weights_of(frame) is None else np.sqrt(weights_of(frame))
+    if len(next(iter(effects.values()), ())) != row_count(frame):
+        raise unsupported("model.tables() with weights of zero")
+    centre = effects.get("(Intercept)", np.zeros(row_count(frame)))
+    tables: dict[str, Value] = (
+        {"Grand mean": np.mean(centre / roots)} if kind == "means" and "(Intercept)" in parts else {}
+    )
+    for label, names in variables.items():
+        values = effects[label]
+        if kind == "means":
+            values = centre + sum(effects[other] for other, own in every.items() if set(own) <= set(names))
+        tables[label] = with_class(_tabulate(frame, names, values / roots), "mtable")
+    counts = _replications(frame, variables)
+    errors = _standard_errors(kind, counts, parts, inherits(x, "aovlist")) if se else None
+    result = make_list({"tables": tables, "n": counts} | ({} if errors is None else {"se": errors}))
+    return with_attrs(result, {"type": kind, "class": ["tables_aov", "list.of"]})
+
+
+@builtin("x, ..., digits, quote = FALSE, right = FALSE", method=("print", "mtable"), visible=False)
+def print_table(x: Value, digits: int | None, quote: bool, right: bool) -> Value:
+    """Prints a table of means or effects, with blanks for empty cells."""
+    if isinstance(x, List):
+        print_default(with_class(x))
+        return x
+    values, shown = as_doubles(x), print_style().digits
+    texts = np.where(np.isnan(values), "  ", np.array(formatted(zapped(values, digits or shown), shown), object))
+    print_default(strings(texts).replace_attrs(attrs_except(x, "class")), quote=quote, right=right)
+    return x
+
+
+def _print_with_counts(table: Vector, counts: Value, digits: int) -> None:
+    values, axes = as_array(table), dimnames_of(table)
+    sizes = np.resize(as_doubles(counts), len(table)).reshape(values.shape, order="F")
+    if values.ndim == 1:
+        print_default(make_matrix(np.array([values, sizes]), ["", "rep"], axes[0]), digits=digits)
+        return
+    cells = np.stack([values, sizes], axis=1).reshape(-1, *values.shape[1:])
+    rows = [label for level in axes[0] or () for label in (level, "rep")]
+    print_table(make_array(cells, [rows, *axes[1:]], names_of(attr(table, "dimnames"))), digits, False, False)
+
+
+@builtin("x, digits = 4L, ...", method=("print", "tables_aov"), visible=False)
+def print_tables(x: List, digits: int) -> Value:
+    """Prints each table, with replications where they are unequal, and any standard errors."""
+    kind, counts, errors = as_str(attr(x, "type")), x.get("n"), x.get("se")
+    write(f"Tables of {kind}\n")
+    for label, table in as_list(x.get("tables")).items():
+        write("Grand mean\n" if label == "Grand mean" else f"\n {label} \n")
+        if label == "Grand mean":
+            print_default(doubles(as_doubles(table), [""]))
+        elif isinstance(counts, List) and counts.get(label) is not None:
+            _print_with_counts(table, counts.get(label), digits)
+        else:
+            print_table(table, digits, False, False)
+    if errors is not None:
+        write("\nStandard errors " + ("for differences of means\n" if kind == "means" else "of effects\n"))
+        rows = [formatted(np.array([*map(as_float, errors.data)]), digits), as_strings(counts)]
+        print_default(make_matrix(np.array(rows, object), ["", "replic."], names_of(errors)), quote=False, right=True)
+    return x
+
+
+def _contrast_matrix(given: Value, weights: Array | None) -> Array:
+    if not isinstance(given, List):
+        if (np.abs(as_matrix(given).sum(axis=0)) > 1e-8).any():
+            raise RError("columns of 'contrast.obj' must define a contrast (sum to zero)")
+        return as_matrix(given)
+    if len(given) < 2 or any(type_of(part) != "logical" for part in given.data) or len({*map(length, given.data)}) > 1:
+        raise RError("each element of 'contrast.obj' must be logical")
+    weights = np.r_[-1, 1, np.zeros(len(given) - 2)] if weights is None else weights
+    if abs(weights.sum()) > 1e-8:
+        raise RError("'coef' must define a contrast, i.e., sum to 0")
+    if len(weights) != len(given):
+        raise RError("'coef' must have same length as 'contrast.obj'")
+    groups = np.column_stack([as_doubles(part) for part in given.data])
+    return groups / groups.sum(axis=0) @ weights[:, None]
+
+
+@builtin("object, contrast.obj, coef, data = NULL, ...", method=("se.contrast", "aov", "aovlist"))
+def se_contrast(context: Context, object_: List, contrast_obj: Promise, coef: Doubles | None, data: Value) -> Value:
+    """For groups given as a list of flags, or for each column of a matrix of weights."""
+    given = contrast_obj.force() if data is None else evaluate(contrast_obj.expr, data_scope(data, context.caller))
+    contrasts, parts = _contrast_matrix(given, coef), _projections(object_).items()
+    if any(len(part.basis) != len(contrasts) for _, part in parts):
+        raise RError("'qr' and 'y' must have the same number of rows")
+    variances = [
+        np.square(part.basis.T @ contrasts).sum(axis=0) * part.variance / part.efficiency
+        for label, part in parts
+        if label != "(Intercept)"
+    ]
+    names = (
+        None
+        if isinstance(given, List)
+        else (dimnames_of(given) or [None])[-1] or [f"Contrast {j + 1}" for j in range(contrasts.shape[1])]
+    )
+    return doubles(np.sqrt(sum(variances, np.zeros(contrasts.shape[1]))), names)

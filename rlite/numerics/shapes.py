@@ -1,0 +1,85 @@
+"""The negative binomial likelihood, and the shape parameters of it and of the gamma (Venables and Ripley, 2002)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from rlite.numerics.families import log_factorial
+from rlite.numerics.least_squares import Array
+
+TOLERANCE = 2.0**-13
+
+
+class Shape(NamedTuple):
+    """`steps` holds each estimate, from the first guess on."""
+
+    steps: list[float]
+    error: float
+    converged: bool
+
+
+def count_log_likelihood(theta: float, y: Array, mu: Array, weights: Array) -> float:
+    from scipy.special import gammaln
+
+    terms = gammaln(theta + y) - gammaln(theta) - log_factorial(y) + theta * np.log(theta)
+    return float(weights @ (terms + y * np.log(mu + (y == 0)) - (theta + y) * np.log(theta + mu)))
+
+
+def count_deviances(theta: float, y: Array, mu: Array, weights: Array) -> Array:
+    return 2 * weights * (y * np.log(np.maximum(1, y) / mu) - (y + theta) * np.log((y + theta) / (mu + theta)))
+
+
+def _newton(value_and_slope: Callable[[float], tuple[float, float]], first: float, limit: int, eps: float) -> Shape:
+    """A positive zero of a falling function, in at most `limit` steps."""
+    steps, change, slope = [first], 1.0, np.nan
+    while len(steps) <= limit and abs(change) > eps:
+        value, slope = value_and_slope(abs(steps[-1]))
+        change = -value / slope
+        steps.append(abs(steps[-1]) + change)
+    return Shape(steps, np.sqrt(-1 / slope), len(steps) <= limit)
+
+
+def _first_theta(y: Array, mu: Array, weights: Array, count: float) -> float:
+    return count / (weights @ (y / mu - 1) ** 2)
+
+
+def theta_by_likelihood(y: Array, mu: Array, weights: Array, count: float, limit: int, eps: float = TOLERANCE) -> Shape:
+    from scipy.special import digamma, polygamma
+
+    distinct, places = np.unique(y, return_inverse=True)
+
+    def score(t: float) -> tuple[float, float]:
+        value = digamma(t + distinct)[places] - digamma(t) + np.log(t) + 1 - np.log(t + mu) - (y + t) / (mu + t)
+        slope = polygamma(1, t + distinct)[places] - polygamma(1, t) + 1 / t - 2 / (mu + t) + (y + t) / (mu + t) ** 2
+        return weights @ value, weights @ slope
+
+    return _newton(score, _first_theta(y, mu, weights, count), limit - 1, eps)
+
+
+def theta_by_matching(
+    y: Array, mu: Array, weights: Array, df: float, by_deviance: bool, limit: int, eps: float
+) -> Shape:
+    """Where the deviance, or else Pearson's statistic, equals its degrees of freedom."""
+
+    def gap(t: float) -> tuple[float, float]:
+        if by_deviance:
+            ratio = (y + t) / (mu + t)
+            return count_deviances(t, y, mu, weights).sum() - df, 2 * weights @ (ratio - 1 - np.log(ratio))
+        return weights @ ((y - mu) ** 2 / (mu + mu**2 / t)) - df, weights @ ((y - mu) / (mu + t)) ** 2
+
+    return _newton(gap, _first_theta(y, mu, weights, weights.sum()), limit - 1, eps)
+
+
+def gamma_shape(y: Array, mu: Array, weights: Array, mean_deviance: float, limit: int, eps: float) -> Shape:
+    from scipy.special import digamma, polygamma
+
+    fixed = -y / mu - np.log(mu) + np.log(weights) + 1 + np.log(y + (y == 0))
+
+    def score(alpha: float) -> tuple[float, float]:
+        value = weights @ (fixed + np.log(alpha) - digamma(weights * alpha))
+        return value, weights @ (1 / alpha - weights * polygamma(1, weights * alpha))
+
+    return _newton(score, (6 + 2 * mean_deviance) / (mean_deviance * (6 + mean_deviance)), limit, eps)
