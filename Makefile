@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint wheel-test
 
 $(BIN)/rlite: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m compileall -q rlite
 	touch $@
 
 demo: $(BIN)/rlite
@@ -19,3 +20,6 @@ lint: $(BIN)/rlite
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel-test: $(BIN)/rlite
+	tools/try_wheel.sh $(PYTHON)

@@ -6,7 +6,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from rlite.session import RError, Session
+    from rlite.session.session import Session
+    from rlite.values import RError
 
 __all__ = ["RError", "Session"]
 
@@ -14,5 +15,5 @@ __all__ = ["RError", "Session"]
 def __getattr__(name: str) -> Any:
     # Deferred, so that `rlite.numerics` can be used without loading the interpreter.
     if name in __all__:
-        return getattr(import_module("rlite.session"), name)
+        return getattr(import_module("rlite.session.session" if name == "Session" else "rlite.values"), name)
     raise AttributeError(f"module 'rlite' has no attribute {name!r}")

@@ -40,10 +40,10 @@ def is_complete(code: str) -> bool:
     return True
 
 
-def steps_of(code: str) -> Iterator[Step]:
-    """The steps of `code`. A comment or a blank line between statements is a step of its own."""
+def steps_of(code: str, read: int = 0) -> Iterator[Step]:
+    """The steps of `code` after its first `read` lines. A comment or blank line is a step of its own."""
     lines = code.removesuffix("\n").split("\n") if code else []
-    step, read = None, 0
+    step = None
 
     def advance(first: int, last: int) -> Iterator[Step]:
         """Reads on to line `last`, for a statement that begins on line `first`."""

@@ -11,6 +11,7 @@ from typing import Any
 from rlite.evaluator import Event, evaluate, print_value, write
 from rlite.evaluator.events import Quit
 from rlite.evaluator.releases import CURRENT_RELEASE
+from rlite.library.base.io.access import connections
 from rlite.library.knitr.chunks import ChunkDefaults, inline_text
 from rlite.replay.console import Step, steps_of
 from rlite.replay.documents import Chunk, Document, Prose, read_document
@@ -181,13 +182,34 @@ class Replay:
             self.top.report_error(RError(step.syntax_error, None))
         return step.syntax_error
 
+    def _steps(self, code: str) -> Iterator[Step]:
+        """The steps of `code`, less any lines that a step such as `scan()` takes as its input."""
+        lines, read = code.removesuffix("\n").split("\n"), 0
+
+        def read_line(prompt: str) -> str | None:
+            nonlocal read
+            if read >= len(lines):
+                return None
+            read += 1
+            write(prompt + lines[read - 1] + "\n")
+            return lines[read - 1]
+
+        with self.top.entered():
+            connections().console.read_line = read_line
+        steps = steps_of(code)
+        while (step := next(steps, None)) is not None:
+            read = end = step.offset + len(step.lines)
+            yield step
+            if read > end:
+                steps = steps_of(code, read)
+
     def _run_chunk(self, chunk: Chunk, is_inline: bool) -> bool:
         """Returns whether the document goes on."""
         options = _OPTIONS | {"warning": False, "message": False} if is_inline else self._options(chunk)
         result = Result(chunk, options, is_inline)
         self.results.append(result)
         statements_seen = 0
-        for step in steps_of(chunk.code):
+        for step in self._steps(chunk.code):
             interp = self.top.interp
             step.prompts = (as_str(interp.options.get("prompt", "> ")), as_str(interp.options.get("continue", "+ ")))
             result.steps.append(step)

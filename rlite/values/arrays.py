@@ -7,7 +7,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 
-class _DeferredModule(ModuleType):
+class DeferredModule(ModuleType):
+    """Stands for the module of its name, which it imports when an attribute is first read."""
+
     def __getattr__(self, name: str) -> Any:
         found = getattr(import_module(self.__name__), name)
         setattr(self, name, found)
@@ -17,7 +19,7 @@ class _DeferredModule(ModuleType):
 if TYPE_CHECKING:
     import numpy as np
 else:
-    np = _DeferredModule("numpy")
+    np = DeferredModule("numpy")
 
 Array: TypeAlias = "np.ndarray[Any, Any]"
 

@@ -215,7 +215,7 @@ class Console(Connection):
     def unread_text(self, lines: int = -1) -> tuple[str, int]:
         text = (self.text or "")[self.position :]
         while lines < 0 or text.count("\n") < lines:
-            line = self.read_line("")
+            line = self.read_line(f"{len(text.split()) + 1}: " if self.stops_at_blank else "")
             if line is None or (self.stops_at_blank and not line.strip()):
                 break
             text += line + "\n"
