@@ -50,6 +50,8 @@ def method_named(name: str, env: Env, package: str = "") -> Value:
 def find_method(generic: str, classes: Sequence[str], env: Env, group: str = "", package: str = "") -> Method | None:
     """The method for the first of `classes` that has one, for `generic` or else for its `group`."""
     interp, scope = env.interp, env
+    if interp.formal_classes and classes and classes[0] in interp.formal_classes:
+        classes = list(dict.fromkeys([*interp.formal_classes[classes[0]].lineage(), *classes]))
     rivals, method = _library_method(interp.catalog, generic, tuple(classes), group, package)
     outside = interp.global_env.parent
     while scope is not outside and scope.parent is not None and scope.vars.keys().isdisjoint(rivals):

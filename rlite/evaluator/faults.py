@@ -29,7 +29,7 @@ def as_r_error(fault: BaseException) -> RError:
     if isinstance(fault, Return):
         return RError("no function to return from, jumping to top level", None)
     if isinstance(fault, Jump):
-        return RError("no loop for break/next, jump to top level", None)
+        return RError("no loop for break/next, jumping to top level", None)
     if os.environ.get("RLITE_DEBUG"):
         raise fault
     return RError(f"internal error in rlite: {type(fault).__name__}: {fault}", None)

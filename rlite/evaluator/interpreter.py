@@ -54,6 +54,8 @@ class Interpreter:
         #: For the name of a function, where on the search path it was last found.
         self.search_cache: dict[str, Env] = {}
         self.registered_methods: dict[str, Value] = {}
+        #: The S4 classes that the user has defined, by name. Each has its `slots` and its `lineage()`.
+        self.formal_classes: dict[str, Any] = {}
         #: Where `sink` has sent output and diagnostics, innermost last.
         self.output_sinks: list[Callable[[str], object]] = []
         self.message_sinks: list[Callable[[str], object]] = []

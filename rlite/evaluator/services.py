@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from rlite.evaluator.conditions import Handler
+from rlite.evaluator.context import Context
 from rlite.evaluator.events import Event
 from rlite.evaluator.interpreter import current
 from rlite.evaluator.walker import Promise, apply_function, evaluate
 from rlite.printing import Printer, PrintStyle
 from rlite.syntax import parse_one
 from rlite.values import MISSING, Call, Env, Function, RError, Symbol, Value, as_bool, as_int, is_object, to_value
+from rlite.values.formal import is_s4
 from rlite.values.vectors import SCALAR_KINDS
 
 T = TypeVar("T")
@@ -78,6 +80,21 @@ def rcall(name: str, /, *args: Any, **tagged: Any) -> Value:
     return call_function(library_function(name), values, tags, name=name.rpartition("::")[2])
 
 
+def evaluate_as(call: Call, exprs: Iterable[Value], env: Env) -> list[Value]:
+    """The value of each of `exprs` in `env`. An error in them names `call`, the `eval` that R would be in."""
+    interp = env.interp
+    record = Context(library_function("eval"), call, env, (), None)
+    record.target = env
+    interp.stack.append(record)
+    try:
+        return [evaluate(expr, env) for expr in exprs]
+    except RError as error:
+        interp.signal_error(error)
+        raise
+    finally:
+        interp.stack.pop()
+
+
 def evaluate_text(code: str, env: Env) -> Value:
     return evaluate(parse_one(code), env)
 
@@ -101,7 +118,7 @@ def print_default(value: Value, **style: Any) -> None:
 def print_value(value: Value) -> None:
     """Print `value` as the prompt does."""
     if is_object(value) or isinstance(value, Function):
-        rcall("print", value)
+        rcall("show" if is_s4(value) else "print", value)
     else:
         print_default(value)
 

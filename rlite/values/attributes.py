@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rlite.values.construct import strings, to_attribute
@@ -70,6 +70,13 @@ def only_attrs(value: Value, *names: str) -> Attributes:
 
 def attrs_except(value: Value, *names: str) -> Attributes:
     return {name: item for name, item in attrs_of(value).items() if name not in names}
+
+
+def reordered_attrs(value: Value, first: Sequence[str] = (), last: Sequence[str] = ()) -> Value:
+    """`value` with some attributes moved to either end. Their order shows in `attributes`, `str` and `dput`."""
+    attrs = value.attrs
+    order = [*first, *(name for name in attrs if name not in first and name not in last), *last]
+    return value.replace_attrs({name: attrs[name] for name in order if name in attrs})
 
 
 def bare(value: Value) -> Value:

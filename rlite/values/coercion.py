@@ -89,9 +89,7 @@ def _from_text(vector: Vector, kind: str) -> Array:
         return make_vector(kind, map(_LOGICAL_WORDS.get, texts)).data
     parse: Any = _parse_complex if kind == "complex" else parse_number
     numbers = [None if text is None else parse(text) for text in texts]
-    if any(
-        number is None and text is not None and text.strip() not in ("", "NA") for number, text in zip(numbers, texts)
-    ):
+    if any(number is None and text is not None and text.strip() for number, text in zip(numbers, texts)):
         warn("NAs introduced by coercion", ENCLOSING_CALL)
     return _convert(make_vector("complex" if kind == "complex" else "double", numbers), kind)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from rlite.values.errors import RError
@@ -23,6 +24,9 @@ class Env(RObject):
     label = ""
     locked = False
     locked_names: frozenset[str] = frozenset()
+    #: What takes the place of assignment to an active binding or a typed field. Those are in `locked_names`
+    #: too, which every shortcut for assignment already tests.
+    setters: dict[str, Callable[[Value], object]] | None = None
 
     def __init__(self, parent: Env, variables: dict[str, Value] | None = None) -> None:
         self.vars: dict[str, Value] = {} if variables is None else variables
@@ -51,14 +55,23 @@ class Env(RObject):
             if name in SYNTAX:
                 self.interp.stop_translating()
         elif name in self.locked_names:
+            if self.setters and name in self.setters:
+                self.setters[name](value)
+                return
             raise RError(f"cannot change value of locked binding for '{name}'")
         self.vars[name] = value
+
+    def intercept(self, name: str, setter: Callable[[Value], object]) -> None:
+        self.setters = (self.setters or {}) | {name: setter}
+        self.locked_names |= {name}
 
     def remove(self, name: str) -> None:
         if self.locked:
             raise RError("cannot remove bindings from a locked environment")
         del self.vars[name]
         self.locked_names -= {name}
+        if self.setters:
+            self.setters.pop(name, None)
         self.interp.search_cache.pop(name, None)
 
     def holder(self, name: str) -> Env | None:

@@ -24,6 +24,8 @@ def hash_key(value: Value) -> Hashable:
     elif isinstance(value, Closure):
         code = value.code
         content = (code.names, *[hash_key(item) for item in (*code.formals.values(), code.body)], value.env)
+    elif type_of(value) == "S4":
+        content = None
     else:
         return value
     return value.kind, content, _attributes_key(value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Dots, builtin, older_r, rcall
+from rlite.evaluator import Dots, builtin, current, older_r, rcall
 from rlite.formatting.collation import collate
 from rlite.values import (
     Env,
@@ -36,6 +36,7 @@ from rlite.values import (
     with_attrs,
 )
 from rlite.values.arrays import np
+from rlite.values.formal import is_s4
 from rlite.values.vectors import DTYPES
 
 _OLD_SPELLINGS = {".Dim": "dim", ".Dimnames": "dimnames", ".Names": "names", ".Tsp": "tsp", ".Label": "levels"}
@@ -223,12 +224,18 @@ def unclass(x: Value) -> Value:
     return with_attr(x, "class", None) if is_object(x) else x
 
 
+def _lineage(x: Value) -> list[str]:
+    classes = class_of(x)
+    formal = current().formal_classes.get(classes[0])
+    return classes if formal is None or not is_s4(x) else formal.lineage()
+
+
 @builtin("x, what, which = FALSE")
 def inherits(x: Value, what: Value, which: bool) -> Value:
     """Whether a value has any of the classes `what`, or where in its class each stands."""
     if type_of(what) != "character":
         raise RError("'what' must be a character vector or an object with a nameOfClass() method")
-    classes = class_of(x)
+    classes = _lineage(x)
     places = [classes.index(name) + 1 if name in classes else 0 for name in as_strings(what)]
     return integers(places) if which else any(places)
 
@@ -236,6 +243,8 @@ def inherits(x: Value, what: Value, which: bool) -> Value:
 @builtin("x, what")
 def isa(x: Value, what: Value) -> bool:
     """Whether every class of a value is among `what`."""
+    if is_s4(x):
+        return set(as_strings(what)) <= set(_lineage(x))
     return set(class_of(x)) <= set(as_strings(what))
 
 

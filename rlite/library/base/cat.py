@@ -6,7 +6,7 @@ import sys
 
 from rlite.evaluator import Dots, Strings, builtin, option, write
 from rlite.formatting.text import display_width
-from rlite.values import List, RError, Symbol, Value, Vector, as_int, as_strings, length, type_of
+from rlite.values import RError, Symbol, Value, Vector, as_int, as_strings, length, type_of
 from rlite.values.coercion import scalar_text
 from rlite.values.vectors import SCALAR_KINDS
 
@@ -16,13 +16,11 @@ def cat_pieces(value: Value, number: int, digits: int, scipen: int) -> list[str]
         return [scalar_text(value, digits, scipen)]
     if isinstance(value, Symbol):
         return [value.name]
-    if isinstance(value, List) and all(length(item) == 1 and not isinstance(item, List) for item in value.data):
-        return [piece for item in value.data for piece in cat_pieces(item, number, digits, scipen)]
     if type(value) is float or type_of(value) == "raw":
         return [text or "NA" for text in as_strings(value)]
     if isinstance(value, Vector):
         return ["NA" if item is None else scalar_text(item, digits, scipen) for item in value.tolist()]
-    if value is not None:
+    if length(value):
         raise RError(f"argument {number} (type '{type_of(value)}') cannot be handled by 'cat'")
     return []
 

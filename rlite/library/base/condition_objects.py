@@ -86,7 +86,7 @@ def warnings() -> Value:
 def print_warnings(x: List) -> Value:
     """Shows warnings as the prompt does."""
     if len(x):
-        current().conditions.message(warning_list(x.items()))
+        write(warning_list(x.items()))
     return x
 
 

@@ -18,7 +18,6 @@ from rlite.evaluator import (
     expression_of,
     muffled,
     rcall,
-    replace_member,
     write_stderr,
 )
 from rlite.evaluator.conditions import Handler, Restart, Unwind
@@ -103,7 +102,7 @@ def package_startup_message(dots: Dots, appendlf: bool) -> None:
     current().conditions.message(_pasted(dots.values) + "\n" * appendlf, classes=["packageStartupMessage"])
 
 
-@builtin("cond, call = NULL", name="signalCondition", ignore="call")
+@builtin("cond", name="signalCondition")
 def signal_condition(cond: Value) -> None:
     """Offers a condition to the handlers in force."""
     current().conditions.signal(cond)
@@ -154,12 +153,13 @@ def try_catch(expr: Promise | None, dots: Dots, finally_: Promise | None, contex
 @builtin("expr, silent = FALSE, outFile", name="try", visible=None)
 def try_(expr: Promise, silent: bool, outfile: Value | None, context: Context) -> Value:
     """Evaluates code; after an error it shows the message and gives a "try-error" object."""
+    own_call, context.call = context.call, _GUARDED_CALL
     handler, value = _force_guarded(expr, [Handler("error", None, context)])
     if handler is None:
         return value
-    text = current().conditions.last_error = error_report(_text_of(value), rcall("conditionCall", value), "Error : ")
-    if inherits(value, "simpleError") and value.get("call") is context.call:
-        value = replace_member(value, "call", _GUARDED_CALL)
+    call = rcall("conditionCall", value)
+    text = error_report(_text_of(value), own_call if call is _GUARDED_CALL else call, "Error : ")
+    current().conditions.last_error = text
     if not silent and outfile is not None:
         rcall("cat", text, file=outfile)
     elif not silent:

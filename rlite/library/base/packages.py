@@ -6,7 +6,7 @@ from rlite.evaluator import Context, Invisible, Promise, builtin, current, expre
 from rlite.evaluator.control import operands
 from rlite.evaluator.walker import Dots
 from rlite.formatting.collation import collate
-from rlite.syntax import deparse
+from rlite.syntax import deparse, parse_one
 from rlite.values import Call, Env, List, RError, Symbol, Value, as_int, as_str, make_call, type_of, unsupported, warn
 
 _QUIET = "lib.loc warn.conflicts quietly verbose mask.ok attach.required"
@@ -46,7 +46,9 @@ def _try_attaching(name: str, quietly: bool = False) -> bool:
         current().packages.library(name)
         return True
     if not quietly:
-        call = make_call("library", Symbol("package"), **{"character.only": True})
+        call = parse_one(
+            "library(package, lib.loc = lib.loc, character.only = TRUE, logical.return = TRUE, quietly = q)"
+        )
         warn(f"there is no package called ‘{name}’", call)
     return False
 

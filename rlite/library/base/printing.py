@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import builtin, generic, print_default
+from rlite.evaluator import builtin, generic, print_default, rcall
 from rlite.values import RError, Value
+from rlite.values.formal import is_s4
 
 generic("print", "x, ...", "Prints a value by the method for its class, and returns it invisibly.")
 
@@ -28,6 +29,9 @@ def print_plain(
     """Prints a value without regard to its class."""
     if digits is not None and not 0 <= digits <= 22:
         raise RError("invalid digits argument")
+    if is_s4(x):
+        rcall("show", x)
+        return x
     keep_source = None if usesource else False
     print_default(
         x,

@@ -21,6 +21,7 @@ from rlite.evaluator import (
     rcall,
     subset,
 )
+from rlite.evaluator.services import evaluate_as
 from rlite.library.base.rows import take_frame_rows
 from rlite.library.stats.formulas import to_formula, with_arguments
 from rlite.library.stats.frame_variables import data_class, has_missing, prediction_call, with_levels
@@ -61,6 +62,7 @@ from rlite.values.frames import automatic_row_names
 from rlite.values.ordering import drop_unused_levels
 
 #: Arguments of a fitting function that are evaluated in the data and kept in its frame, as "(weights)" and so on.
+_EVALUATION = make_call("eval", Symbol("predvars"), Symbol("data"), Symbol("env"))
 _EXTRAS = ("weights", "etastart", "mustart", "offset")
 #: What these do to a frame without missing values is known, so they need not be called.
 _IDLE_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
@@ -156,7 +158,8 @@ def build_frame(
         terms = make_terms(terms, names_of(data) or () if isinstance(data, List) else None)
     content, scope = read_terms(terms), data_scope(data, formula_env(terms, env))
     predvars = terms.attrs.get("predvars")
-    names, columns = list(content.names), [box(evaluate(x, scope)) for x in (predvars or terms.attrs["variables"]).args]
+    names, variables = list(content.names), (predvars or terms.attrs["variables"]).args
+    columns = [box(column) for column in evaluate_as(_EVALUATION, variables, scope)]
     if predvars is None:
         predvars = make_call("list", *map(prediction_call, columns, content.variables))
     for name, expr in extras:
