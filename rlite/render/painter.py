@@ -29,7 +29,7 @@ _NARROWING = {"DejaVu Sans": 0.88, "DejaVu Sans Mono": 0.85}
 
 
 @cache
-def _font(family: str, face: int, size: float) -> FontProperties:
+def font_for(family: str, face: int, size: float) -> FontProperties:
     installed = set(fontManager.get_font_names())
     name = next(name for name in (*_FAMILIES.get(family, (family,)), *_FAMILIES["sans"]) if name in installed)
     return FontProperties(
@@ -83,7 +83,7 @@ def _points(mark: Points, inches: Any) -> Iterator[Any]:
         unbordered = isinstance(symbol, str) or 15 <= symbol <= 18
         solid = unbordered or symbol in (19, 20)
         yield PathCollection(
-            [outline(symbol, _font("sans", 1, 12))],
+            [outline(symbol, font_for("sans", 1, 12))],
             sizes=(sizes[chosen % len(sizes)] * RADIUS) ** 2,
             offsets=np.column_stack([mark.x[chosen], mark.y[chosen]]),
             offset_transform=inches,
@@ -108,7 +108,7 @@ def _text(mark: Text, inches: Any) -> Iterator[Any]:
             y,
             run.text,
             color=mark.colour,
-            fontproperties=_font(mark.family, run.font, run.size),
+            fontproperties=font_for(mark.family, run.font, run.size),
             horizontalalignment=("left", "center", "right")[int(anchor * 2)],
             verticalalignment="baseline",
             rotation=mark.angle,
@@ -132,7 +132,7 @@ def _raster(mark: Raster, inches: Any) -> Iterator[Any]:
         yield QuadMesh(corners, facecolors=mark.colours.reshape(-1, 4) / 255, antialiased=False, transform=inches)
 
 
-_ARTISTS: dict[type, Any] = {Lines: _lines, Polygons: _polygons, Points: _points, Text: _text, Raster: _raster}
+ARTISTS: dict[type, Any] = {Lines: _lines, Polygons: _polygons, Points: _points, Text: _text, Raster: _raster}
 
 
 def paint(page: Page) -> Figure:
@@ -143,7 +143,7 @@ def paint(page: Page) -> Figure:
     inches = Affine2D().scale(1 / page.width, 1 / page.height) + figure.transFigure
     for depth, (mark, (left, right, bottom, top)) in enumerate(page.marks):
         clip = TransformedBbox(Bbox([[left, bottom], [right, top]]), inches)
-        for artist in _ARTISTS[type(mark)](mark, inches):
+        for artist in ARTISTS[type(mark)](mark, inches):
             artist.set(zorder=depth, clip_box=clip, clip_on=True)
             figure.add_artist(artist)
     return figure

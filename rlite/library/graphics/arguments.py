@@ -64,7 +64,7 @@ def line_type_name(spec: str | float | None) -> str:
     raise RError("invalid line type: must be length 2, 4, 6 or 8 characters which are non-zero")
 
 
-def _dashes(spec: str | float | None) -> Dashes:
+def dashes_of(spec: str | float | None) -> Dashes:
     name = line_type_name(spec)
     return None if name == "blank" else tuple(int(digit, 16) for digit in LINE_TYPES.get(name, name))
 
@@ -186,7 +186,7 @@ class Args(dict[str, Value]):
     def stroke(self, colours: Sequence[str] | None = None) -> Stroke:
         widths = np.nan_to_num(self.numbers("lwd")).clip(0) * 0.75
         ends = [line_end_name(name, self.value(name)) for name in LINE_ENDS]
-        return Stroke(colours or self.colours("col"), widths, [*map(_dashes, specs_of(self.value("lty")))], *ends)
+        return Stroke(colours or self.colours("col"), widths, [*map(dashes_of, specs_of(self.value("lty")))], *ends)
 
 
 def _collect(context: Context, lazy: Sequence[str]) -> Args:

@@ -13,22 +13,22 @@ from rlite.values import MISSING, Call, List, RError, Symbol, Value, as_strings,
 
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon
 phi chi psi omega"""
-_SYMBOLS = {
+SYMBOLS = {
     spelling: unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
     for name in _GREEK.split()
     for spelling, case in ((name, "SMALL"), (name.capitalize(), "CAPITAL"))
 }
-_SYMBOLS |= {"theta1": "ϑ", "vartheta": "ϑ", "phi1": "ϕ", "varphi": "ϕ", "sigma1": "ς", "varsigma": "ς", "omega1": "ϖ"}
-_SYMBOLS |= {"infinity": "∞", "partialdiff": "∂", "nabla": "∇", "degree": "°", "minute": "′", "second": "″"}
-_SYMBOLS |= {"...": "…", "ldots": "…", "cdots": "⋯", "aleph": "ℵ", "Upsilon1": "ϒ"}
+SYMBOLS |= {"theta1": "ϑ", "vartheta": "ϑ", "phi1": "ϕ", "varphi": "ϕ", "sigma1": "ς", "varsigma": "ς", "omega1": "ϖ"}
+SYMBOLS |= {"infinity": "∞", "partialdiff": "∂", "nabla": "∇", "degree": "°", "minute": "′", "second": "″"}
+SYMBOLS |= {"...": "…", "ldots": "…", "cdots": "⋯", "aleph": "ℵ", "Upsilon1": "ϒ"}
 _PAIRS = """+ + - − == = != ≠ < < <= ≤ > > >= ≥ %+-% ± %/% ÷ %*% × %.% · %~~% ≈ %=~% ≅ %==% ≡ %prop% ∝ %~% ∼ %in% ∈
 %notin% ∉ %subset% ⊂ %subseteq% ⊆ %notsubset% ⊄ %supset% ⊃ %supseteq% ⊇ %<->% ↔ %->% → %<-% ← %up% ↑ %down% ↓ %<=>% ⇔
 %=>% ⇒ %<=% ⇐ %dblup% ⇑ %dbldown% ⇓ ! ¬"""
-_SPACED = dict(zip(_PAIRS.split()[::2], _PAIRS.split()[1::2]))
+SPACED = dict(zip(_PAIRS.split()[::2], _PAIRS.split()[1::2]))
 _TIGHT = {"*": "", "~": " ", "/": "/", ":": ":"}
 _FONTS = {"plain": 1, "bold": 2, "italic": 3, "math": 3, "bolditalic": 4}
 _SCALES = {"displaystyle": 1, "textstyle": 1, "scriptstyle": 0.7, "scriptscriptstyle": 0.5, "{": 1}
-_BIG = {"sum": "∑", "prod": "∏", "integral": "∫", "union": "∪", "intersect": "∩"}
+BIG = {"sum": "∑", "prod": "∏", "integral": "∫", "union": "∪", "intersect": "∩"}
 _LIMITS = ("lim", "liminf", "limsup", "min", "max", "inf", "sup")
 _DELIMITERS = {".": "", "lceil": "⌈", "rceil": "⌉", "lfloor": "⌊", "rfloor": "⌋", "langle": "⟨", "rangle": "⟩"}
 _CIRCLE = [(math.cos(step * math.pi / 4), math.sin(step * math.pi / 4)) for step in range(9)]
@@ -56,17 +56,17 @@ class Style(NamedTuple):
 
     def set(self, expr: Value) -> Box:
         if type(expr) is Symbol:
-            return self.word(_SYMBOLS.get(expr.name, expr.name))
+            return self.word(SYMBOLS.get(expr.name, expr.name))
         if type(expr) is not Call:
             expr = unbox(expr)
             text = format_number(expr) if type(expr) is float else (as_strings(expr) or [""])[0]
             return self.word("NA" if text is None else text.replace("\n", " "))
         name, args = expr.name, expr.args
-        if name in _SPACED or name in _TIGHT:
-            sign = self.word(_SPACED.get(name) or _TIGHT[name])
+        if name in SPACED or name in _TIGHT:
+            sign = self.word(SPACED.get(name) or _TIGHT[name])
             if len(args) == 1:
                 return row(sign, self.set(args[0]))
-            gap = Box(0.25 * self.size * (name in _SPACED))
+            gap = Box(0.25 * self.size * (name in SPACED))
             return row(self._part(expr, 0), gap, sign, gap, self._part(expr, 1))
         if name in ("^", "["):
             return self._scripts(expr)
@@ -80,7 +80,7 @@ class Style(NamedTuple):
             return self._ruled(expr)
         if name in ("frac", "over", "atop"):
             return self._fraction(expr)
-        if name in _BIG or name in _LIMITS:
+        if name in BIG or name in _LIMITS:
             return self._operator(expr)
         if name in ("group", "bgroup") and len(args) == 3:
             left, right = [self.word(_DELIMITERS.get(end, end)) for end in as_strings(List([args[0], args[2]]))]
@@ -125,7 +125,7 @@ class Style(NamedTuple):
         return both if call.name == "atop" else both._replace(rules=(*both.rules, ((0, axis), (both.width, axis))))
 
     def _operator(self, call: Call) -> Box:
-        sign = self.scaled(1.25).word(_BIG[call.name]) if call.name in _BIG else self.word(call.name)
+        sign = self.scaled(1.25).word(BIG[call.name]) if call.name in BIG else self.word(call.name)
         lower, upper = [self.scaled(0.7).set(arg) for arg in (*call.args, MISSING, MISSING, MISSING)[1:3]]
         heights = [0, -lower.ascent - 0.35 * self.size, sign.ascent + upper.descent + 0.15 * self.size]
         return row(stack([sign, lower, upper], heights), Box(0.15 * self.size), self._part(call, 0))

@@ -1,0 +1,134 @@
+"""Mappings from aesthetics to R code, and the stages at which that code runs."""
+
+from __future__ import annotations
+
+import re
+
+from rlite.evaluator import Context, Dots, LazyDots, Promise, builtin, current, reexport, write_lines
+from rlite.library.ggplot2.objects import standard_name
+from rlite.library.rlang.errors import abort
+from rlite.library.rlang.quosures import Quosure, as_label, as_quosure, capture, capture_dots, is_quosure, squash
+from rlite.syntax import deparse, parse_one
+from rlite.values import MISSING, Call, Env, List, Symbol, Value, inherits, is_call, make_list, unbox
+
+_CLASSES = ("ggplot2::mapping", "uneval", "gg", "S7_object")
+_DOTTED = re.compile(r"\.\.([a-zA-Z._]+)\.\.")
+Mapping = dict[str, Quosure]
+
+reexport("rlang", ".data enquo enquos ensym ensyms quo quos sym syms expr quo_name as_label enexpr enexprs")
+
+
+def make_mapping(mapping: Mapping) -> List:
+    ordered = {name: mapping[name] for name in ("x", "y") if name in mapping} | mapping
+    items = [item.to_r() if type(item.expr) in (Call, Symbol) else item.expr for item in ordered.values()]
+    return make_list(items, list(ordered), _CLASSES)
+
+
+def read_mapping(value: Value) -> Mapping:
+    env = current().global_env
+    return {} if value is None else {standard_name(name): as_quosure(item, env) for name, item in value.items()}
+
+
+def is_mapping(value: Value) -> bool:
+    return inherits(value, "uneval")
+
+
+def _mentions(expr: Value, *calls: str) -> bool:
+    return type(expr) is Call and (expr.name in calls or any(_mentions(arg, *calls) for arg in expr.args))
+
+
+def _has_dotted(expr: Value) -> bool:
+    if type(expr) is Symbol:
+        return bool(_DOTTED.fullmatch(expr.name))
+    return type(expr) is Call and any(map(_has_dotted, expr.args))
+
+
+def without_markers(expr: Value) -> Value:
+    """`after_stat(count)` and `..count..` as `count`."""
+    if type(expr) is Symbol and (dotted := _DOTTED.fullmatch(expr.name)):
+        return Symbol(dotted[1])
+    if type(expr) is not Call:
+        return expr
+    if expr.name in ("after_stat", "stat", "after_scale") and len(expr.args) == 1:
+        return without_markers(expr.args[0])
+    return Call(expr.fn, [without_markers(arg) for arg in expr.args], expr.tags, expr.attrs)
+
+
+def stages(quosure: Quosure) -> dict[str, Quosure]:
+    """The code to run at each of "start", "after_stat" and "after_scale"."""
+    expr, env = quosure
+    if is_call(expr, "stage"):
+        return {tag or "start": Quosure(arg, env) for tag, arg in expr.tagged_args()}
+    if _mentions(expr, "after_stat", "stat") or _has_dotted(expr):
+        return {"after_stat": Quosure(without_markers(expr), env)}
+    return (
+        {"after_scale": Quosure(without_markers(expr), env)} if _mentions(expr, "after_scale") else {"start": quosure}
+    )
+
+
+def default_label(name: str, quosure: Quosure) -> str:
+    expr = squash(next(iter(stages(quosure).values())).expr)
+    return as_label(expr) if type(expr) in (Call, Symbol) else name
+
+
+@builtin("x, y, ...")
+def aes(x: Promise | None, y: Promise | None, dots: LazyDots) -> List:
+    """Says which variables the aesthetics of a plot show."""
+    mapping = {name: capture(arg) for name, arg in (("x", x), ("y", y)) if arg is not None}
+    for name, quosure in capture_dots(dots):
+        name = standard_name(name) or next((axis for axis in "xy" if axis not in mapping), "")
+        mapping.setdefault(name, quosure)
+    return make_mapping({name: item for name, item in mapping.items() if item.expr is not MISSING})
+
+
+def _from_values(x: Value, y: Value, dots: Dots, env: Env, parse: bool) -> List:
+    mapping = {}
+    for name, item in [*[pair for pair in (("x", x), ("y", y)) if pair[1] is not None], *dots.items()]:
+        if parse and type(unbox(item)) is str:
+            item = parse_one(unbox(item))
+        elif is_call(item, "~") and not is_quosure(item):
+            item = Quosure(item.args[-1], item.attrs.get(".Environment", env)).to_r()
+        mapping[standard_name(name)] = as_quosure(item, env)
+    return make_mapping(mapping)
+
+
+@builtin("x, y, ...", name=("aes_string", "aes_", "aes_q"))
+def aes_from_values(x: Value | None, y: Value | None, dots: Dots, context: Context) -> List:
+    """A mapping from strings of R code, or from quoted code."""
+    return _from_values(x, y, dots, context.caller, context.generic == "aes_string")
+
+
+@builtin("x, ...", method=("print", "uneval"), visible=False)
+def print_mapping(x: List) -> List:
+    """Lists the aesthetics and their code."""
+    width = max((len(name) for name, _ in x.items()), default=0) + 2
+    shown = [
+        (f"`{name}`", f"`{deparse(squash(item))}`" if is_quosure(item) else deparse(item)) for name, item in x.items()
+    ]
+    write_lines(["Aesthetic mapping: ", *([f"* {name:<{width}} -> {code}" for name, code in shown] or ["<empty>"])])
+    return x
+
+
+@builtin("...", name="vars")
+def quoted_variables(dots: LazyDots) -> List:
+    """Quotes the variables that make panels."""
+    captured = capture_dots(dots)
+    return make_list([item.to_r() for _, item in captured], [name for name, _ in captured], ("quosures", "list"))
+
+
+@builtin("x", name=("after_stat", "stat", "after_scale"))
+def marker(x: Value) -> Value:
+    """In aes(), delays a mapping until the statistic or the scales have been computed."""
+    return x
+
+
+@builtin("start = NULL, after_stat = NULL, after_scale = NULL", ignore="after_stat after_scale")
+def stage(start: Value) -> Value:
+    """In aes(), maps one aesthetic at several stages."""
+    return start
+
+
+def check_mapping(mapping: Value) -> None:
+    if mapping is not None and not is_mapping(mapping):
+        hint = ["ℹ Did you use `%>%` or `|>` instead of `+`?"] * inherits(mapping, "ggplot")
+        raise abort("`mapping` must be created by `aes()`.", *hint)

@@ -1,0 +1,141 @@
+"""Coordinate systems: the span that a panel shows, its axes, and where a data position falls within it."""
+
+from __future__ import annotations
+
+import math
+
+from rlite.evaluator import Context, LazyDots, builtin, call_function, force
+from rlite.library.ggplot2.objects import Fields, Options, component, fields, named_arguments
+from rlite.library.ggplot2.scales import Breaks, ContinuousScale, Scale
+from rlite.library.ggplot2.wording import wording
+from rlite.library.rlang.errors import abort
+from rlite.library.rlang.lambdas import as_lambda
+from rlite.library.scales.ranges import is_zero_range
+from rlite.library.scales.transforms import as_transform
+from rlite.render.chart import Axis
+from rlite.values import Array, List, as_doubles, box, doubles, length
+from rlite.values.arrays import np
+
+_POLAR_RADIUS = 0.4
+
+
+def _declare(names: str, formals: str, kind: str, **fixed: float) -> None:
+    @builtin(
+        formals.replace(" ", ", ") + ", ...", name=tuple(f"coord_{name}" for name in names.split()), ignore=formals
+    )
+    def coordinates(context: Context, dots: LazyDots) -> List:
+        """The coordinate system. Its limits zoom, and drop no data."""
+        given = {name: force(context.argument(name)) for name in formals.split() if context.supplied(name)}
+        for name in ("xlim", "ylim"):
+            if given.get(name) is not None and length(given[name]) != 2:
+                raise abort(f"`{name}` must be a vector of length 2, not length {length(given[name])}.")
+        return component(f"Coord{kind.capitalize()} Coord", {"kind": kind} | fixed | given | named_arguments(dots))
+
+
+_declare("cartesian", "xlim ylim expand default clip reverse ratio", "cartesian")
+_declare("fixed equal", "ratio xlim ylim expand clip", "cartesian", ratio=1.0)
+_declare("flip", "xlim ylim expand clip", "flip")
+_declare("quickmap", "xlim ylim expand clip", "quickmap")
+_declare("trans transform", "x y xlim ylim clip expand", "transform")
+_declare("polar radial", "theta start direction clip", "polar")
+
+
+class Extent:
+    """One direction of a panel."""
+
+    def __init__(self, scale: Scale, axis: str, coord: Options) -> None:
+        self.scale, self.bend = scale, as_transform(coord[axis] if coord["kind"] == "transform" else None)
+        self.is_reversed = axis in coord.text("reverse", "")
+        low, high = scale.dimension()
+        default = (0, 0.6, 0, 0.6) if scale.is_discrete else (0.05, 0, 0.05, 0)
+        if coord["kind"] == "polar":
+            default = (0, 0.5, 0, 0.5) if scale.is_discrete and coord.text("theta", "x") == axis else (0, 0, 0, 0)
+        given = as_doubles(scale.options["expand"])
+        room = np.resize(given if len(given) else default, 4) * coord.flag("expand", True)
+        zoom = coord[axis + "lim"]
+        if zoom is not None:
+            ends = as_doubles(scale.map(box(zoom))) if scale.is_discrete else scale.transform.forward(as_doubles(zoom))
+            low, high = np.where(np.isfinite(ends), ends, (low, high))
+            self.is_reversed ^= bool(low > high and scale.transform.name != "reverse")
+            low, high = sorted((low, high))
+        elif scale.is_discrete and scale.limits():
+            low, high = 1, len(scale.limits())
+        low, high = self.bend.forward(np.array([low, high], float))
+        width = 1 if is_zero_range(low, high) else high - low
+        self.ends = [low - width * room[0] - room[1], high + width * room[2] + room[3]]
+        if scale.is_discrete and scale.seen and zoom is None:
+            self.ends = [min(self.ends[0], scale.seen[0]), max(self.ends[1], scale.seen[1])]
+        if is_zero_range(*self.ends):
+            self.ends = [low - 0.5, high + 0.5]
+        first, last = sorted(self.bend.inverse(np.array(self.ends)).tolist())
+        self.span = (first, last)
+        self.breaks: Breaks = scale.breaks(self.span)
+
+    def shares(self, values: Array) -> Array:
+        """From 0 at one side to 1 at the other, which is where infinite values go."""
+        values = np.asarray(values, float)
+        shares = (self.bend.forward(values) - self.ends[0]) / (self.ends[1] - self.ends[0])
+        shares = np.where(np.isinf(values), values > 0, shares)
+        return 1 - shares if self.is_reversed else shares
+
+    def places(self) -> Array:
+        return as_doubles(self.scale.map(self.breaks.values) if self.scale.is_discrete else self.breaks.values)
+
+    def axis(self) -> Axis:
+        ticks, scale = self.shares(self.places()), self.scale
+        minor = self.shares(scale.minor_breaks(self.places(), self.span) if isinstance(scale, ContinuousScale) else [])
+        shown = np.flatnonzero(np.abs(ticks - 0.5) <= 0.5 + 1e-9)
+        return Axis(
+            ticks[shown].clip(0, 1).tolist(),
+            [wording(self.breaks.labels[at]) for at in shown],
+            minor[np.abs(minor - 0.5) <= 0.5].tolist(),
+        )
+
+    def second_axis(self) -> Axis | None:
+        settings: Fields = fields(self.scale.options["sec.axis"])
+        if not settings or not isinstance(self.scale, ContinuousScale):
+            return None
+        if settings["convert"] is None and "breaks" not in settings and "labels" not in settings:
+            return self.axis()
+        along = np.linspace(*self.span, 1000)
+        values = self.scale.original(along)
+        converted = as_doubles(
+            values if settings["convert"] is None else call_function(as_lambda(settings["convert"]), [values])
+        )
+        order = np.argsort(converted)
+        scale = ContinuousScale(
+            {"aesthetics": "x"} | {name: settings[name] for name in ("breaks", "labels") if name in settings}
+        )
+        scale.train(doubles(converted))
+        breaks = scale.breaks()
+        ticks = self.shares(np.interp(breaks.values.data, converted[order], along[order]))
+        return Axis(ticks.clip(0, 1).tolist(), list(map(wording, breaks.labels)))
+
+
+class View:
+    """One panel under the plot's coordinate system."""
+
+    def __init__(self, scales: tuple[Scale, Scale], coord: Options) -> None:
+        self.coord, self.kind = coord, coord["kind"]
+        self.x, self.y = Extent(scales[0], "x", coord), Extent(scales[1], "y", coord)
+        self.is_linear = self.kind not in ("polar", "transform")
+        self.is_swapped = self.kind == "flip" or (self.kind == "polar" and coord.text("theta", "x") == "y")
+        #: In polar coordinates, the angle and the radius.
+        self.across, self.up = (self.y, self.x) if self.is_swapped else (self.x, self.y)
+
+    def place(self, x: Array, y: Array) -> Array:
+        """Data positions as points in the panel, along a new last dimension."""
+        across, up = (y, x) if self.is_swapped else (x, y)
+        across, up = np.broadcast_arrays(self.across.shares(across), self.up.shares(up))
+        return self.around(across, up * _POLAR_RADIUS) if self.kind == "polar" else np.stack([across, up], -1)
+
+    def around(self, turn: Array, radius: Array | float) -> Array:
+        angle = (2 * np.pi * turn + self.coord.number("start", 0)) * self.coord.number("direction", 1)
+        return np.stack([0.5 + radius * np.sin(angle), 0.5 + radius * np.cos(angle)], -1)
+
+    def aspect(self) -> float | None:
+        if self.kind == "polar":
+            return 1.0
+        ratio = self.coord.number("ratio")
+        ratio = 1 / math.cos(math.radians(sum(self.y.span) / 2)) if self.kind == "quickmap" else ratio
+        return None if ratio is None else float(ratio * np.ptp(self.y.span) / np.ptp(self.x.span))

@@ -1,0 +1,198 @@
+"""The functions that make layers: every `geom_` and `stat_`, `layer` and `annotate`."""
+
+from __future__ import annotations
+
+from rlite.evaluator import Context, LazyDots, builtin, current, rcall, reexport
+from rlite.library.ggplot2.aesthetics import check_mapping, make_mapping
+from rlite.library.ggplot2.geoms import GEOMS
+from rlite.library.ggplot2.objects import (
+    X_AESTHETICS,
+    Y_AESTHETICS,
+    Fields,
+    component,
+    fields,
+    named_arguments,
+    standard_name,
+)
+from rlite.library.ggplot2.positions import as_position
+from rlite.library.ggplot2.statistics import STATS
+from rlite.library.rlang.errors import abort, listing
+from rlite.library.rlang.quosures import Quosure
+from rlite.library.rlang.vectors import vec_recycle
+from rlite.values import List, Symbol, Value, as_list, as_str, length, make_frame, make_list, na_vector, warn
+
+reexport("grid", "unit arrow")
+reexport("scales", "alpha")
+
+#: The function, then its geom, stat and position where they are not its own name, "identity" and "identity".
+_GEOM_FUNCTIONS = """abline; hline; vline; blank; point; path; line; step; segment; curve; spoke; polygon; rect; tile;
+raster; ribbon; rug; text; label; linerange; pointrange; errorbar; crossbar; errorbarh errorbar; area area align stack;
+bar bar count stack; col bar identity stack; histogram bar bin stack; freqpoly path bin; density density density;
+jitter point identity jitter; count point sum; boxplot boxplot boxplot dodge2; violin violin ydensity dodge;
+smooth smooth smooth; quantile quantile quantile; function path function; qq point qq; qq_line abline qq_line;
+bin_2d tile bin_2d; bin2d tile bin_2d; hex hex bin_hex; dotplot dotplot bindot; contour contour contour;
+contour_filled bands contour_filled; density_2d contour density_2d; density2d contour density_2d;
+density_2d_filled bands density_2d_filled; density2d_filled bands density_2d_filled"""
+#: The stat, its geom, and its position if any.
+_STAT_FUNCTIONS = """identity point; unique point; align area; count bar stack; bin bar stack; sum point; bin_2d tile;
+bin2d tile; bin_hex hex; binhex hex; density area stack; ydensity violin dodge; boxplot boxplot dodge2; ecdf step;
+qq point; qq_line abline; smooth smooth; quantile quantile; function path; ellipse path; summary pointrange;
+summary_bin pointrange; summary_2d tile; contour contour; contour_filled bands; density_2d contour; density2d contour;
+density_2d_filled bands; density2d_filled bands"""
+_GEOM_DEFAULTS = {
+    words[0]: [*words[1:], *[words[0], "identity", "identity"][len(words) - 1 :]]
+    for words in map(str.split, _GEOM_FUNCTIONS.split(";"))
+}
+_STAT_SPELLINGS = {
+    "bin2d": "bin_2d",
+    "binhex": "bin_hex",
+    "density2d": "density_2d",
+    "density2d_filled": "density_2d_filled",
+}
+_REFERENCE_LINES = {
+    "abline": {"intercept": 0.0, "slope": 1.0},
+    "hline": {"yintercept": 0.0},
+    "vline": {"xintercept": 0.0},
+}
+
+
+def geom_defaults(geom: str) -> list[str]:
+    """The geom, stat and position of the function `geom_<geom>`."""
+    if geom not in _GEOM_DEFAULTS:
+        raise abort(f'Can\'t find geom called "{geom}".')
+    return _GEOM_DEFAULTS[geom]
+
+
+def make_layer(geom: str, stat: str, position: Value, mapping: Value, data: Value, given: Fields, caller: str) -> List:
+    check_mapping(mapping)
+    geom, stat = geom if geom in GEOMS else geom_defaults(geom)[0], _STAT_SPELLINGS.get(stat, stat)
+    if stat not in STATS:
+        raise abort(f'Can\'t find stat called "{stat}".')
+    shape, given = GEOMS[geom], dict(given)
+    inherit, legend = given.pop("inherit.aes", True), given.pop("show.legend", na_vector())
+    if shape.size_is_width and "size" in given:
+        given.setdefault("linewidth", given.pop("size"))
+    known = {*shape.aesthetics, *STATS[stat].aesthetics, "group"}
+    parameters = {*shape.parameters.split(), *STATS[stat].parameters.split(), "na.rm", "orientation", "key_glyph"}
+    constants = {name: item for name, item in given.items() if name in known and item is not None}
+    if unknown := [f"`{name}`" for name in given if name not in known and name not in parameters]:
+        warn(f"Ignoring unknown parameters: {listing(unknown)}")
+    parts = {
+        "geom": geom,
+        "stat": stat,
+        "position": as_position(position),
+        "mapping": mapping,
+        "data": None if data is None else rcall("fortify", data),
+        "aes_params": make_list(constants),
+        "params": make_list({name: item for name, item in given.items() if name in parameters}),
+        "inherit.aes": inherit,
+        "show.legend": legend,
+        "constructor": caller,
+    }
+    return component("LayerInstance Layer", parts)
+
+
+def _own_data(columns: Fields) -> tuple[List, List]:
+    """A mapping and the data frame that it reads, for a layer that brings its own values."""
+    size = max(map(length, columns.values()), default=0)
+    if unequal := [f"{name} ({length(item)})" for name, item in columns.items() if length(item) not in (1, size)]:
+        raise abort(f"Unequal parameter lengths: {listing(unequal)}")
+    frame = make_frame({name: vec_recycle(rcall("c", item), size) for name, item in columns.items()}, size)
+    return make_mapping({name: Quosure(Symbol(name), current().global_env) for name in columns}), frame
+
+
+def geom_layer(name: str, mapping: Value, data: Value, stat: str, position: Value, given: Fields) -> List:
+    if name in _REFERENCE_LINES:
+        fixed = {key: given.pop(key) for key in _REFERENCE_LINES[name] if key in given}
+        if fixed or (name == "abline" and mapping is None):
+            if mapping is not None:
+                warn(
+                    f"`geom_{name}()`: Ignoring `mapping` because {listing([f'`{key}`' for key in fixed], 'and/or')} was provided."
+                )
+            mapping, data = _own_data(_REFERENCE_LINES[name] | fixed)
+            given["show.legend"] = False
+        given.setdefault("inherit.aes", False)
+    elif name == "jitter" and ("width" in given or "height" in given):
+        position = rcall("position_jitter", given.pop("width", None), given.pop("height", None))
+    elif name == "errorbarh":
+        given = {"orientation": "y"} | {key.replace("height", "width"): item for key, item in given.items()}
+    elif name == "freqpoly":
+        given.setdefault("pad", True)
+    if "nudge_x" in given or "nudge_y" in given:
+        position = rcall("position_nudge", given.pop("nudge_x", 0.0), given.pop("nudge_y", 0.0))
+    return make_layer(geom_defaults(name)[0], stat, position, mapping, data, given, f"geom_{name}")
+
+
+def _declare_geom(name: str, stat: str, position: str) -> None:
+    @builtin(f'mapping = NULL, data = NULL, stat = "{stat}", position = "{position}", ...', name=f"geom_{name}")
+    def geom_function(mapping: Value, data: Value, stat: str, position: Value, dots: LazyDots) -> List:
+        """A layer that draws the data in this form."""
+        return geom_layer(name, mapping, data, stat, position, named_arguments(dots))
+
+
+def _declare_stat(name: str, geom: str, position: str = "identity") -> None:
+    @builtin(f'mapping = NULL, data = NULL, geom = "{geom}", position = "{position}", ...', name=f"stat_{name}")
+    def stat_function(
+        mapping: Value, data: Value, geom: str, position: Value, dots: LazyDots, context: Context
+    ) -> List:
+        """A layer that draws this statistic of the data."""
+        return make_layer(geom, name, position, mapping, data, named_arguments(dots), context.generic)
+
+
+for _name, (_, _stat, _position) in _GEOM_DEFAULTS.items():
+    if _stat not in ("qq", "qq_line"):
+        _declare_geom(_name, _stat, _position)
+for _entry in _STAT_FUNCTIONS.split(";"):
+    _declare_stat(*_entry.split())
+
+
+@builtin('mapping = NULL, data = NULL, geom = NULL, position = "identity", ...', name=("geom_qq", "geom_qq_line"))
+def quantile_plot(
+    mapping: Value, data: Value, geom: str | None, position: Value, dots: LazyDots, context: Context
+) -> List:
+    """A layer of sample against theoretical quantiles, or of the line through their quartiles."""
+    name = context.generic.removeprefix("geom_")
+    return make_layer(
+        geom or geom_defaults(name)[0], name, position, mapping, data, named_arguments(dots), context.generic
+    )
+
+
+@builtin(
+    "geom, stat, data = NULL, mapping = NULL, position, params = list(), inherit.aes = TRUE, show.legend = NA, ..."
+)
+def layer(
+    geom: Value,
+    stat: Value,
+    data: Value,
+    mapping: Value,
+    position: Value,
+    params: Value,
+    inherit_aes: bool,
+    show_legend: Value,
+) -> List:
+    """A layer from the names of its geom, stat and position."""
+    given = {standard_name(name): item for name, item in fields(as_list(params)).items()}
+    given |= {"inherit.aes": inherit_aes, "show.legend": show_legend}
+    return make_layer(as_str(geom), as_str(stat), position, mapping, data, given, "layer")
+
+
+@builtin("geom, x = NULL, y = NULL, ...")
+def annotate(geom: str, x: Value, y: Value, dots: LazyDots) -> List:
+    """A layer of marks at given places, apart from the plot's data."""
+    given = {name: item for name, item in ({"x": x, "y": y} | named_arguments(dots)).items() if item is not None}
+    places = {name: given.pop(name) for name in (*X_AESTHETICS, *Y_AESTHETICS) if name in given}
+    size = length(given.get("label"))
+    if size > 1 and all(length(item) == 1 for item in places.values()):
+        places = {name: vec_recycle(item, size) for name, item in places.items()}
+    mapping, data = _own_data(places)
+    given |= {"inherit.aes": False, "show.legend": False}
+    return make_layer(geom, "identity", "identity", mapping, data, given, "annotate")
+
+
+@builtin("...")
+def expand_limits(dots: LazyDots) -> List:
+    """Makes the scales reach these values."""
+    given = named_arguments(dots)
+    size = max(map(length, given.values()), default=0)
+    mapping, data = _own_data({name: rcall("rep", item, **{"length.out": size}) for name, item in given.items()})
+    return make_layer("blank", "identity", "identity", mapping, data, {"inherit.aes": False}, "expand_limits")

@@ -1,0 +1,130 @@
+"""Legends and colour bars. Scales with the same title and labels share one legend."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from rlite.library.ggplot2.build import BuiltPlot, Layer
+from rlite.library.ggplot2.geom_drawing import key_marks
+from rlite.library.ggplot2.geoms import GEOMS
+from rlite.library.ggplot2.objects import Fields, Options, fields, is_na_scalar, standard_name
+from rlite.library.ggplot2.scale_functions import as_guide
+from rlite.library.ggplot2.scales import BinnedScale, IdentityScale, Scale
+from rlite.library.ggplot2.table import Table
+from rlite.library.ggplot2.wording import title_wording, wording
+from rlite.library.grdevices.colours import colours_of
+from rlite.library.scales.ranges import unit_interval
+from rlite.render.chart import Legend
+from rlite.values import Value, as_list, box, doubles, length, names_of
+from rlite.values.arrays import np
+
+_SHADES = 100
+
+
+class Guide(NamedTuple):
+    scale: Scale
+    options: Options
+    title: str
+    labels: list[str]
+    #: The mapped value of each entry, by aesthetic.
+    key: Table
+
+
+def guide_settings(plot: BuiltPlot, aesthetic: str) -> Fields:
+    scale, chosen = plot.scales.get(aesthetic), fields(plot.parts["guides"])
+    if aesthetic in chosen:
+        return as_guide(chosen[aesthetic])
+    if scale is not None and scale.options["guide"] is not None:
+        return as_guide(scale.options["guide"])
+    if scale is None or scale.is_position:
+        return {"kind": "axis"}
+    is_bar = aesthetic in ("colour", "fill") and not scale.is_discrete
+    return {"kind": "none" if isinstance(scale, IdentityScale) else "colourbar" if is_bar else "legend"}
+
+
+def title_of(plot: BuiltPlot, aesthetic: str, labels: Fields) -> Value:
+    scale = plot.scales.get(aesthetic)
+    return guide_settings(plot, aesthetic).get(
+        "title", (scale.settings if scale else {}).get("name", labels.get(aesthetic))
+    )
+
+
+def _guides(plot: BuiltPlot, labels: Fields) -> list[Guide]:
+    merged: dict[Any, Guide] = {}
+    for aesthetic, scale in plot.scales.items():
+        options = Options(guide_settings(plot, aesthetic))
+        if (
+            scale.is_position
+            or options["kind"] == "none"
+            or scale.is_empty()
+            or not len((breaks := scale.breaks()).values)
+        ):
+            continue
+        title, texts = title_wording(title_of(plot, aesthetic, labels)), list(map(wording, breaks.labels))
+        guide = Guide(scale, options, title, texts, Table({aesthetic: scale.map(breaks.values)}))
+        same = merged.setdefault((title, tuple(texts), options["kind"]), guide)
+        same.key[aesthetic] = guide.key.columns[aesthetic]
+        same.options.given = options.given | same.options.given
+    return sorted(merged.values(), key=lambda guide: guide.options.number("order", 0) or 99)
+
+
+def _shown_aesthetics(layer: Layer, guide: Guide) -> list[str] | None:
+    """Those of the guide's aesthetics that the layer's keys vary in, or `None` if it has no keys there."""
+    own = [name for name in guide.key.columns if name in GEOMS[layer.geom].aesthetics and name not in layer.constants]
+    mapped = [name for name in own if name in layer.mapping or name in layer.computed]
+    wish = layer.parts["show.legend"]
+    if names := names_of(wish):
+        wishes = [flag for name, flag in zip(names, box(wish).tolist()) if standard_name(name) in guide.key]
+        wish = wishes[0] if wishes else None
+    if wish is None or is_na_scalar(wish):
+        return mapped or None
+    return mapped if Options({"show.legend": wish}).flag("show.legend") else None
+
+
+def _entries(layer: Layer, guide: Guide, varied: list[str]) -> list[list[Any]]:
+    key = layer.with_defaults(guide.key.with_columns({name: guide.key.columns[name] for name in varied}), True)
+    for name, item in as_list(guide.options["override.aes"]).items():
+        key[standard_name(name)] = box(item).take(np.arange(key.size) % max(length(item), 1))
+    glyph = layer.options["key_glyph"] if type(layer.options["key_glyph"]) is str else GEOMS[layer.geom].key
+    # A layer is left out of the entries for levels that its data lack.
+    is_used = np.ones(key.size, bool)
+    if guide.scale.is_discrete and varied and is_na_scalar(layer.parts["show.legend"]):
+        found = [
+            np.isin(
+                guide.key.columns[name].data.astype(str), list(map(str, set(layer.table.columns[name].data.tolist())))
+            )
+            for name in varied
+            if name in layer.table and name not in layer.at_stage("after_scale")
+        ]
+        is_used = np.any(found, axis=0) if found else is_used
+    return [key_marks(glyph, key.take([at]), layer.options) if is_used[at] else [] for at in range(key.size)]
+
+
+def legends(plot: BuiltPlot, labels: Fields) -> list[Legend]:
+    made = []
+    for guide in _guides(plot, labels):
+        options, scale = guide.options, guide.scale
+        shown = [(layer, varied) for layer in plot.layers if (varied := _shown_aesthetics(layer, guide)) is not None]
+        if not shown:
+            continue
+        layout: dict[str, Any] = {name: options.flag(name) for name in ("reverse", "byrow")}
+        layout |= {name: int(options.number(name)) for name in ("nrow", "ncol") if options[name] is not None}
+        layout |= {name: options.text(name) for name in ("direction", "position") if options[name] is not None}
+        if options["kind"] == "colourbar" and not scale.is_discrete and scale.aesthetic in ("colour", "fill"):
+            low, high = scale.limits()
+            shades = colours_of(
+                scale.map(doubles(np.linspace(low, high, _SHADES * (1 + isinstance(scale, BinnedScale)))))
+            )
+            ticks = unit_interval(scale.breaks().values.data, low, high).clip(0, 1).tolist()
+            made.append(Legend(guide.title, guide.labels, (), shades, ticks, layout))
+        else:
+            entries = zip(*(_entries(layer, guide, varied) for layer, varied in shown))
+            made.append(
+                Legend(
+                    guide.title,
+                    guide.labels,
+                    [[mark for marks in entry for mark in marks] for entry in entries],
+                    layout=layout,
+                )
+            )
+    return made

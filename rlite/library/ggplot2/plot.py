@@ -1,0 +1,196 @@
+"""The plot object, adding to it, and its titles."""
+
+from __future__ import annotations
+
+from rlite.evaluator import Context, Dots, LazyDots, Optional, builtin, constant, rcall, session_state
+from rlite.library.ggplot2.aesthetics import check_mapping, is_mapping, make_mapping, read_mapping
+from rlite.library.ggplot2.objects import component, fields, is_waiver, named_arguments, updated
+from rlite.library.ggplot2.themes import add_themes
+from rlite.library.rlang.errors import abort, describe
+from rlite.library.rlang.lambdas import as_lambda
+from rlite.syntax import deparse
+from rlite.values import (
+    MISSING,
+    Function,
+    List,
+    Value,
+    as_strings,
+    class_of,
+    columns_of,
+    inherits,
+    is_call,
+    is_frame,
+    is_object,
+    make_frame,
+    make_list,
+    row_names,
+)
+
+_CLASSES = ("ggplot2::ggplot", "ggplot", "ggplot2::gg", "S7_object", "gg")
+constant(".pt", lambda: 72.27 / 25.4)
+constant(".stroke", lambda: 96 / 25.4)
+
+
+class Latest:
+    plot: Value = None
+
+
+def remember(plot: List) -> List:
+    session_state(Latest).plot = plot
+    return plot
+
+
+@builtin("", name=("last_plot", "get_last_plot"))
+def last_plot() -> Value:
+    """The plot that was last made, changed or drawn."""
+    return session_state(Latest).plot
+
+
+@builtin("model, data, ...", generic=True, ignore="data")
+def fortify(model: Value) -> Value:
+    """Turns an object into the data frame that a plot uses."""
+    if model is None or is_frame(model) or isinstance(model, Function) or is_waiver(model):
+        return model
+    if is_call(model, "~"):
+        return as_lambda(model)
+    if inherits(model, "table") or "matrix" in class_of(model):
+        return rcall("as.data.frame", model)
+    raise abort(
+        "`data` must be a <data.frame>, or an object coercible by `fortify()`, or a valid <data.frame>-like object "
+        f"coercible by `as.data.frame()`, not {describe(model)}.",
+        *["ℹ Did you accidentally pass `aes()` to the `data` argument?"] * is_mapping(model),
+    )
+
+
+@builtin("model, data, ...", method=("fortify", "lm"))
+def fortify_lm(model: List, data: List | None) -> List:
+    """A model's data with its fitted values, residuals and measures of influence."""
+    frame = rcall("model.frame", model) if data is None else data
+    influence = rcall("lm.influence", model)
+    added = {".hat": influence.get("hat"), ".sigma": influence.get("sigma")}
+    measures = {".cooksd": "cooks.distance", ".fitted": "predict", ".resid": "residuals", ".stdresid": "rstandard"}
+    added |= {name: rcall(function, model) for name, function in measures.items()}
+    return make_frame(
+        columns_of(frame) | {name: rcall("unname", item) for name, item in added.items()}, row_names(frame)
+    )
+
+
+@builtin("object, ...", name=("autoplot", "autolayer"), generic=True)
+def autoplot(object: Value) -> None:
+    """Draws the plot that an object's own method describes."""
+    raise abort(
+        f"Objects of class <{'/'.join(class_of(object))}> are not supported by autoplot.",
+        "ℹ Have you loaded the required package?",
+    )
+
+
+@builtin("data = NULL, mapping = NULL, ..., environment", generic=True, ignore="environment")
+def ggplot(data: Value, mapping: Value) -> List:
+    """Starts a plot of a data frame, to which layers are added with +."""
+    if isinstance(data, Function):
+        raise abort("`data` cannot be a function.", "ℹ Have you misspelled the `data` argument in `ggplot()`?")
+    if is_mapping(data) and mapping is None:
+        fortify(data)
+    check_mapping(mapping)
+    parts = {
+        "data": rcall("fortify", data),
+        "layers": List([]),
+        "scales": List([]),
+        "guides": List([]),
+        "mapping": make_mapping(read_mapping(mapping)),
+        "theme": List([]),
+        "coordinates": component("CoordCartesian Coord", {"kind": "cartesian"}),
+        "facet": component("FacetNull Facet", {"kind": "null"}),
+        "labels": List([]),
+    }
+    return remember(make_list(parts, classes=_CLASSES))
+
+
+def add(plot: List, part: Value, label: str = "object") -> List:
+    if part is None:
+        return plot
+    if inherits(part, "Layer"):
+        return updated(plot, layers=List([*plot.get("layers").data, part]))
+    if inherits(part, "Scale"):
+        served = set(as_strings(part.get("aesthetics")))
+        kept = [scale for scale in plot.get("scales").data if served.isdisjoint(as_strings(scale.get("aesthetics")))]
+        return updated(plot, scales=List([*kept, part]))
+    if inherits(part, "theme"):
+        return updated(plot, theme=add_themes(plot.get("theme"), part))
+    if is_mapping(part):
+        return updated(plot, mapping=make_mapping(read_mapping(plot.get("mapping")) | read_mapping(part)))
+    for kind, slot in (("Coord", "coordinates"), ("Facet", "facet"), ("data.frame", "data")):
+        if inherits(part, kind):
+            return updated(plot, **{slot: part})
+    for kind, slot in (("ggplot2::labels", "labels"), ("Guides", "guides")):
+        if inherits(part, kind):
+            return updated(plot, **{slot: fields(plot.get(slot)) | fields(part)})
+    if isinstance(part, List) and not is_object(part):
+        for each in part.data:
+            plot = add(plot, each, label)
+        return plot
+    if isinstance(part, Function):
+        raise abort(
+            f"Can't add `{label}` to a <ggplot> object", f"ℹ Did you forget to add parentheses, as in `{label}()`?"
+        )
+    raise abort(f"Can't add `{label}` to a <ggplot> object.")
+
+
+@builtin("e1, e2", name=("+.gg", "%+%", "add_gg"))
+def plus(e1: Value, e2: Optional, context: Context) -> Value:
+    """Adds a layer, scale, theme or other part to a plot."""
+    if e2 is MISSING:
+        raise abort("Cannot use `+` with a single argument.", "ℹ Did you accidentally put `+` on a new line?")
+    if inherits(e1, "theme") and (e2 is None or inherits(e2, "theme")):
+        return e1 if e2 is None else add_themes(e1, e2)
+    if inherits(e1, "ggproto"):
+        raise abort(
+            "Cannot add <ggproto> objects together.", "ℹ Did you forget to add this object to a <ggplot> object?"
+        )
+    if not inherits(e1, "ggplot"):
+        return None
+    written = context.call.args[-1]
+    return remember(add(e1, e2, deparse(written) if isinstance(e2, Function) or not is_object(e2) else class_of(e2)[0]))
+
+
+def labels(given: dict[str, Value]) -> List:
+    kept = {name: item for name, item in given.items() if not is_waiver(item)}
+    return make_list(kept, classes=("ggplot2::labels", "gg", "S7_object"))
+
+
+@builtin("...")
+def labs(dots: LazyDots) -> List:
+    """Sets the titles of a plot, its axes and its legends."""
+    given = named_arguments(dots)
+    if not given and len(dots) == 1 and isinstance(listed := dots.values[0].force(), List):
+        given = fields(listed)
+    return labels(given)
+
+
+@builtin("label", name=("xlab", "ylab"))
+def axis_title(label: Value, context: Context) -> List:
+    """Sets the title of an axis."""
+    return labels({context.generic[0]: label})
+
+
+@builtin("label, subtitle")
+def ggtitle(label: Value, subtitle: Optional) -> List:
+    """Sets the title of a plot."""
+    return labels({"title": label} | ({} if subtitle is MISSING else {"subtitle": subtitle}))
+
+
+def _declare_test(word: str, kind: str) -> None:
+    @builtin("x, ...", name=(f"is_{word}", f"is.{word}"))
+    def is_part(x: Value, dots: Dots) -> bool:
+        """Whether an object is this part of a plot."""
+        return inherits(x, kind)
+
+
+for _word, _kind in {
+    "ggplot": "ggplot",
+    "theme": "theme",
+    "layer": "Layer",
+    "mapping": "uneval",
+    "scale": "Scale",
+}.items():
+    _declare_test(_word, _kind)

@@ -1,0 +1,282 @@
+"""The `scale_` functions, and limits. Each gives a list of settings that `scales.py` puts to work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from rlite.evaluator import Context, Dots, Doubles, LazyDots, builtin, call_function, force, library_function, rcall
+from rlite.library.ggplot2.objects import Fields, Options, component, is_waiver, named_arguments, standard_name
+from rlite.library.ggplot2.table import is_discrete
+from rlite.library.rlang.errors import abort
+from rlite.library.rlang.quosures import dynamic_dots
+from rlite.library.scales.palettes import brewer, viridis
+from rlite.library.scales.transforms import as_transform
+from rlite.syntax import deparse
+from rlite.values import (
+    Function,
+    List,
+    RError,
+    Value,
+    as_doubles,
+    as_strings,
+    combine,
+    inherits,
+    length,
+    make_list,
+    strings,
+    type_of,
+    unbox,
+)
+
+_CONTINUOUS = (
+    "name breaks minor_breaks n.breaks labels limits expand oob na.value transform trans guide position sec.axis"
+)
+_DISCRETE = "name breaks labels limits expand na.translate na.value drop guide position"
+_DATES = "name breaks date_breaks labels date_labels minor_breaks date_minor_breaks limits expand oob guide position sec.axis"
+_SIZES = "name breaks labels limits range transform trans guide"
+_SHARED = {
+    *_CONTINUOUS.split(),
+    *_DISCRETE.split(),
+    "aesthetics",
+    "rescaler",
+    "palette",
+    "space",
+    "nice.breaks",
+    "show.limits",
+}
+_VIRIDIS = "alpha begin end direction option"
+Settings = Callable[[Options], Fields]
+
+
+def make_scale(aesthetic: str, kind: str, given: Fields) -> List:
+    """`kind` is "continuous", "binned", "discrete" or "identity"."""
+    served = [standard_name(name) for name in as_strings(given.get("aesthetics", aesthetic))]
+    if "trans" in given:
+        given = given | {"transform": given["trans"]}
+    as_transform(given.get("transform"))
+    if all(type_of(given.get(name)) not in ("NULL", "closure", "language") for name in ("breaks", "labels")):
+        if length(given["breaks"]) != length(given["labels"]):
+            raise abort("`breaks` and `labels` must have the same length.")
+    return component(f"Scale{kind.capitalize()} Scale", given | {"aesthetics": served, "kind": kind})
+
+
+def _palette(function: str, names: str) -> Settings:
+    def settings(options: Options) -> Fields:
+        given = {name: options[name] for name in names.split() if options[name] is not None}
+        return {"palette": rcall(f"scales::{function}", **given)}
+
+    return settings
+
+
+def _ends(options: Options) -> Fields:
+    return {"colours": [options.text("low", "#132B43"), options.text("high", "#56B1F7")]}
+
+
+def _diverging(options: Options) -> Fields:
+    colours = [options.text("low", "#832424"), options.text("mid", "white"), options.text("high", "#3A3A98")]
+    return {"colours": colours, "midpoint": options.number("midpoint", 0.0)}
+
+
+def _listed(options: Options) -> Fields:
+    if options["colours"] is None:
+        raise RError('argument "colors" is missing, with no default')
+    return {"knots": options["values"], "values": None}
+
+
+def _distilled(options: Options) -> Fields:
+    palette = 1 if options["palette"] is None else options["palette"]
+    colours = brewer(7, options.text("type", "seq"), palette, options.number("direction", -1))
+    return {"colours": strings(colours), "palette": None, "knots": options["values"], "values": None}
+
+
+def _viridis_ramp(options: Options) -> Fields:
+    shape = [
+        options.number(name, default) for name, default in (("alpha", 1), ("begin", 0), ("end", 1), ("direction", 1))
+    ]
+    return {"colours": viridis(6, *shape, options.text("option", "D")), "knots": options["values"], "values": None}
+
+
+def _typed(options: Options) -> Fields:
+    """The scale that `type` or `palette` chooses in `scale_colour_continuous` and `scale_colour_discrete`."""
+    chosen = options["type"] if options["palette"] is None else options["palette"]
+    if type_of(chosen) != "character":
+        return {"colours": _ends(options)["colours"]}
+    if length(chosen) > 1:
+        return {"colours": chosen, "values": chosen, "palette": None}
+    name = as_strings(chosen)[0]
+    if name == "gradient":
+        return _ends(options)
+    is_viridis = name in ("viridis", "magma", "inferno", "plasma", "cividis", "rocket", "mako", "turbo")
+    ramp = viridis(6, option=name) if is_viridis else brewer(7, "seq", name, 1)
+    palette = rcall("scales::pal_viridis", option=name) if is_viridis else rcall("scales::pal_brewer", palette=name)
+    return {"colours": strings(ramp), "discrete.palette": palette, "palette": None}
+
+
+def _manual(options: Options) -> Fields:
+    if options["values"] is None and options["palette"] is None:
+        raise RError('argument "values" is missing, with no default')
+    return {}
+
+
+def _fixed(**settings: Value) -> Settings:
+    return lambda options: settings
+
+
+def _declare(
+    aesthetics: str, suffix: str, kind: str, formals: str, own: str = "", settings: Settings = _fixed()
+) -> None:
+    """`formals` can be given by position; `own` are the further arguments of this scale alone."""
+    allowed = {*_SHARED, *formals.split(), *own.split()}
+    names = tuple(f"scale_{aesthetic}{suffix and '_'}{suffix}" for aesthetic in aesthetics.split())
+
+    @builtin(formals.replace(" ", ", ") + ", ...", name=names, ignore=formals)
+    def scale(context: Context, dots: LazyDots) -> List:
+        """Says how values map to this aesthetic, and how its axis or legend reads."""
+        given = {name: unbox(force(context.argument(name))) for name in formals.split() if context.supplied(name)}
+        for name, item in dynamic_dots(dots):
+            matches = [each for each in allowed if name and each.startswith(standard_name(name))]
+            if standard_name(name) not in allowed and len(matches) != 1:
+                raise RError(f"unused argument ({name}{name and ' = '}{deparse(item)})")
+            given[matches[0] if len(matches) == 1 else standard_name(name)] = unbox(item)
+        given = {name: item for name, item in given.items() if not is_waiver(item)}
+        return make_scale(standard_name(context.generic.split("_")[1]), kind, given | settings(Options(given)))
+
+
+_declare("x y", "continuous", "continuous", _CONTINUOUS)
+_declare("x y", "binned", "binned", "name n.breaks nice.breaks breaks labels limits")
+_declare("x y", "discrete", "discrete", "name breaks", "continuous.limits")
+for _name in ("log10", "sqrt", "reverse"):
+    _declare("x y", _name, "continuous", _CONTINUOUS, "", _fixed(transform=_name))
+for _name, _class in (("date", "Date"), ("datetime", "POSIXct")):
+    _declare("x y", _name, "continuous", _DATES, "timezone", _fixed(time=_class))
+
+_COLOURS = "colour color fill"
+for _kind, _names in (("continuous", "gradient continuous distiller c"), ("binned", "steps binned fermenter b")):
+    _plain, _general, _brewer, _letter = _names.split()
+    _declare(_COLOURS, _plain, _kind, "name", "low high", _ends)
+    _declare(_COLOURS, _plain + "2", _kind, "name", "low mid high midpoint", _diverging)
+    _declare(_COLOURS, _plain + "n", _kind, "name", "colours values", _listed)
+    _declare(_COLOURS, _general, _kind, "name", "low high type", _typed)
+    _declare(_COLOURS, _brewer, _kind, "name", "type direction values", _distilled)
+    _declare(_COLOURS, f"viridis_{_letter}", _kind, "name", _VIRIDIS + " values", _viridis_ramp)
+_HUE = "h c l h.start direction"
+_declare(_COLOURS, "hue", "discrete", "name", _HUE, _palette("pal_hue", _HUE))
+_declare(
+    _COLOURS,
+    "discrete",
+    "discrete",
+    "name",
+    _HUE + " type",
+    lambda given: (
+        _palette("pal_hue", _HUE)(given) if given["type"] is None and given["palette"] is None else _typed(given)
+    ),
+)
+_declare(_COLOURS, "brewer", "discrete", "name", "type direction", _palette("pal_brewer", "type palette direction"))
+_declare(_COLOURS, "grey", "discrete", "name", "start end", _palette("pal_grey", "start end"))
+for _name in ("viridis_d", "ordinal"):
+    _declare(_COLOURS, _name, "discrete", "name", _VIRIDIS, _palette("pal_viridis", _VIRIDIS))
+
+_EVERY = _COLOURS + " size shape linetype alpha linewidth"
+_declare(_EVERY, "manual", "discrete", "name", "values", _manual)
+_declare(_EVERY, "identity", "identity", "name")
+for _name in ("", "continuous"):
+    _declare("size linewidth", _name, "continuous", _SIZES)
+    _declare("alpha", _name, "continuous", "name", "range")
+_declare("size linewidth alpha", "binned", "binned", _SIZES)
+for _name in ("discrete", "ordinal"):
+    _declare("size linewidth alpha", _name, "discrete", "name", "range")
+for _name in ("", "discrete"):
+    _declare("shape linetype", _name, "discrete", "name", "solid")
+_declare("size", "area", "continuous", "name", "max_size", lambda given: {"max_size": given.number("max_size", 6.0)})
+
+
+@builtin("...")
+def scale_radius(dots: Dots) -> List:
+    """Maps values to the radius of points."""
+    scale = call_function(library_function("scale_size"), dots.values, dots.tags)
+    return make_scale("size", "continuous", dict(scale.items()) | {"radius": True})
+
+
+@builtin("aesthetics, ...")
+def scale_discrete_manual(aesthetics: Value, dots: LazyDots) -> List:
+    """Maps each level to a given value of any aesthetics."""
+    return make_scale("", "discrete", named_arguments(dots) | {"aesthetics": aesthetics})
+
+
+def limits_scale(aesthetic: str, limits: Value) -> List:
+    if is_discrete(limits) and type_of(limits) != "logical":
+        return make_scale(aesthetic, "discrete", {"limits": as_strings(limits)})
+    if length(limits) != 2:
+        raise abort(f"`{aesthetic}lim` must be a vector of length 2, not length {length(limits)}.")
+    if inherits(limits, "Date", "POSIXct"):
+        return make_scale(
+            aesthetic, "continuous", {"limits": limits, "time": "Date" if inherits(limits, "Date") else "POSIXct"}
+        )
+    low, high = as_doubles(limits)
+    return make_scale(
+        aesthetic, "continuous", {"limits": as_doubles(limits), "transform": "reverse" if low > high else "identity"}
+    )
+
+
+@builtin("...", name=("xlim", "ylim"))
+def axis_limits(dots: Dots, context: Context) -> List:
+    """Sets the limits of an axis. Data beyond them are dropped."""
+    return limits_scale(context.generic[0], rcall("c", *dots.values))
+
+
+@builtin("...")
+def lims(dots: LazyDots) -> List:
+    """Sets the limits of several scales."""
+    return List([limits_scale(name, limits) for name, limits in named_arguments(dots).items()])
+
+
+@builtin("mult = 0, add = 0", name=("expansion", "expand_scale"))
+def expansion(mult: Doubles, add: Doubles) -> Value:
+    """The room to leave beyond the data at each end of an axis."""
+    if len(mult) not in (1, 2) or len(add) not in (1, 2):
+        raise abort("`mult` and `add` must be numeric vectors with 1 or 2 elements.")
+    return combine([float(each) for each in (mult[0], add[0], mult[-1], add[-1])], None)
+
+
+@builtin(
+    "transform = NULL, name = waiver(), breaks = waiver(), labels = waiver(), guide, trans = NULL",
+    name=("sec_axis", "dup_axis"),
+    ignore="guide",
+)
+def sec_axis(transform: Value, name: Value, breaks: Value, labels: Value, trans: Value, context: Context) -> List:
+    """A second axis that shows a transformation of the first."""
+    given = {"convert": trans if transform is None else transform, "name": name, "breaks": breaks, "labels": labels}
+    kept = {key: item for key, item in given.items() if not is_waiver(item)}
+    return make_list(kept | {"copies": context.generic == "dup_axis"}, classes=("AxisSecondary", "ggproto", "gg"))
+
+
+def _declare_guide(names: str, kind: str) -> None:
+    @builtin("title = waiver(), ...", name=tuple(f"guide_{name}" for name in names.split()))
+    def guide(title: Value, dots: LazyDots) -> List:
+        """Says how a scale is shown to the reader."""
+        return component(
+            "Guide", {"kind": kind} | ({} if is_waiver(title) else {"title": title}) | named_arguments(dots)
+        )
+
+
+_declare_guide("legend bins", "legend")
+_declare_guide("colourbar colorbar coloursteps colorsteps", "colourbar")
+_declare_guide("axis axis_logticks", "axis")
+_declare_guide("none", "none")
+
+
+def as_guide(value: Value) -> Fields:
+    """The settings of a guide given as an object, a name or FALSE."""
+    if isinstance(value, Function):
+        value = call_function(value, [])
+    if type(value) is bool:
+        return {"kind": "legend" if value else "none"}
+    if type_of(value) == "character":
+        value = rcall(f"guide_{as_strings(value)[0]}")
+    return {name: unbox(item) for name, item in value.items()} if isinstance(value, List) else {}
+
+
+@builtin("...")
+def guides(dots: LazyDots) -> List:
+    """Chooses the guide of each aesthetic; "none" removes it."""
+    return component("Guides", named_arguments(dots))

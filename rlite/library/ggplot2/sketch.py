@@ -1,0 +1,208 @@
+"""Turning rows of a layer's data into marks: points, paths, polygons and text, in R's units of size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rlite.evaluator import call_function, rcall
+from rlite.library.ggplot2.objects import Options
+from rlite.library.ggplot2.table import Table
+from rlite.library.ggplot2.wording import wording
+from rlite.library.graphics.arguments import dashes_of
+from rlite.library.graphics.plotmath import labels_of
+from rlite.library.grdevices.colours import colours_of
+from rlite.library.grid.units import in_points
+from rlite.library.rlang.errors import abort
+from rlite.library.scales.palettes import faded
+from rlite.render.chart import ArrowHeads, Label, Mark
+from rlite.render.page import TRANSPARENT, Lines, Points, Polygons, Stroke
+from rlite.values import Array, Value, as_float, as_int, as_strings, box, is_factor
+from rlite.values.arrays import np
+
+POINTS_PER_MM = 72.27 / 25.4
+#: A line's width in points for each unit of `linewidth`.
+LINE_POINTS = POINTS_PER_MM * 0.75
+_SHAPE_NAMES = """square open,circle open,triangle open,plus,cross,diamond open,triangle down open,square cross,asterisk,
+diamond plus,circle plus,star,square plus,circle cross,square triangle,square,circle small,triangle,diamond,circle,bullet,
+circle filled,square filled,diamond filled,triangle filled,triangle down filled""".replace("\n", "").split(",")
+_FACES = {"plain": 1, "bold": 2, "italic": 3, "bold.italic": 4, "oblique": 3}
+_JUSTIFICATION = {"left": 0, "bottom": 0, "right": 1, "top": 1}
+_BEND_STEPS = 40
+#: grid draws a symbol larger than base graphics does for the same font size.
+_SYMBOL_GROWTH = 0.375 / 0.225
+
+
+def _each(column: Value, convert: Callable[[Any], Any]) -> list[Any]:
+    items = as_strings(column) if is_factor(column) else column.tolist()
+    converted = {item: convert(item) for item in set(items) if item == item}
+    return [converted.get(item) for item in items]
+
+
+def _compact(table: Table, *names: str) -> Table:
+    """One row, if all rows look alike."""
+    if table.size > 1 and all(table.is_constant(name) for name in names if name in table):
+        return table.take([0])
+    return table
+
+
+def paint(table: Table, name: str, fades: bool = True) -> list[str]:
+    if name not in table:
+        return [TRANSPARENT]
+    table = _compact(table, name, "alpha")
+    column = table.columns[name]
+    codes = colours_of(box(rcall("as.character", column)) if is_factor(column) else column)
+    if not fades or "alpha" not in table or np.isnan(table["alpha"]).all():
+        return codes
+    return [old if old == TRANSPARENT else new for old, new in zip(codes, faded(codes, table["alpha"]))]
+
+
+def stroke(table: Table, fades: bool = True, join: str = "round") -> Stroke:
+    table = _compact(table, "colour", "alpha", "linewidth", "linetype")
+    widths = np.nan_to_num(table.get("linewidth", np.full(1, 0.5))) * LINE_POINTS
+    dashes = _each(table.columns["linetype"], dashes_of) if "linetype" in table else [()]
+    return Stroke(paint(table, "colour", fades), widths.tolist(), dashes, "butt", join)
+
+
+def _symbol(shape: Any) -> int | str | None:
+    if isinstance(shape, str) and len(shape) > 1:
+        if shape not in _SHAPE_NAMES:
+            raise abort(f'Shape aesthetic contains invalid value: "{shape}".')
+        return _SHAPE_NAMES.index(shape)
+    if shape is None or isinstance(shape, str):
+        return shape or None
+    return int(shape) if 0 <= shape <= 25 else chr(int(shape)) if 32 <= shape < 128 else None
+
+
+def font_face(face: Any) -> int:
+    return _FACES.get(face, 1) if isinstance(face, str) else int(face or 1)
+
+
+def _justified(column: Value, places: Array) -> list[float]:
+    def one(given: Any, place: float) -> float:
+        if given in ("inward", "outward"):
+            return 0.5 if place == 0.5 else float((place > 0.5) == (given == "inward"))
+        return _JUSTIFICATION.get(given, 0.5) if isinstance(given, str) or given is None else given
+
+    return list(map(one, column.tolist(), places.tolist()))
+
+
+class Sketch:
+    """Collects marks. `place` takes data positions into the panel; unless `straight`, lines bend on the way."""
+
+    def __init__(
+        self, place: Callable[[Array, Array], Array], straight: bool, options: Options, flipped: bool = False
+    ) -> None:
+        self.place: Callable[[Any, Any], Array] = (lambda x, y: place(y, x)) if flipped else place
+        self.straight, self.options = straight, options
+        self.marks: list[Mark] = []
+
+    def _traced(self, x: Array, y: Array) -> Array:
+        """One line, or a row of `x` and `y` for each of many."""
+        x, y = np.broadcast_arrays(x, y)
+        if not self.straight and x.shape[-1] > 1:
+            steps = np.linspace(0, 1, max(2, min(_BEND_STEPS, 2000 // x.shape[-1])) * 2)
+            x, y = (
+                np.where(
+                    np.isinf(v[..., :-1, None] + v[..., 1:, None]),
+                    np.where(steps < 0.5, v[..., :-1, None], v[..., 1:, None]),
+                    v[..., :-1, None] + np.diff(v)[..., None] * steps,
+                ).reshape(*v.shape[:-1], -1)
+                for v in (x, y)
+            )
+        return self.place(x, y)
+
+    def points(self, table: Table) -> None:
+        if not table.size:
+            return
+        x, y = self.place(table["x"], table["y"]).T
+        style = _compact(table, "size", "stroke", "shape")
+        border = np.nan_to_num(style.get("stroke", np.full(1, 0.5))) * 96 / 25.4 / 2
+        sizes = (style["size"] * POINTS_PER_MM + border) * _SYMBOL_GROWTH
+        outline = Stroke(paint(table, "colour"), (border * 0.75).tolist())
+        self.marks.append(Points(x, y, _each(style.columns["shape"], _symbol), sizes, paint(table, "fill"), outline))
+
+    def lines(self, paths: Any, styles: Table, fades: bool = True) -> None:
+        """`paths` are already placed, and `styles` has a row for each."""
+        if not len(paths):
+            return
+        ink = stroke(styles, fades)._replace(cap=self.options.text("lineend", "butt"))
+        self.marks.append(Lines(paths, ink))
+        arrow = self.options["arrow"]
+        for ends, inner, outer in ((1, 1, 0), (2, -2, -1)) if arrow is not None else ():
+            if as_int(arrow.get("ends")) & ends:
+                tails, tips = (np.array([path[at] for path in paths]) for at in (inner, outer))
+                size, closed = float(in_points(arrow.get("length"))[0]), as_int(arrow.get("type")) == 2
+                self.marks.append(ArrowHeads(tails, tips, size, as_float(arrow.get("angle")), closed, ink))
+
+    def segments(self, table: Table, x: Any, y: Any, x_end: Any, y_end: Any, fades: bool = True) -> None:
+        x, y, x_end, y_end = np.broadcast_arrays(x, y, x_end, y_end, np.empty(table.size))[:4]
+        self.lines(self._traced(np.column_stack([x, x_end]), np.column_stack([y, y_end])), table, fades)
+
+    def paths(self, table: Table, fades: bool = True) -> None:
+        """A line through each group, or a segment for each step if the style changes along the way."""
+        groups, x, y = [rows for rows in table.rows_by("group") if len(rows) > 1], table["x"], table["y"]
+        if not groups:
+            return
+        starts, ends = np.concatenate([rows[:-1] for rows in groups]), np.concatenate([rows[1:] for rows in groups])
+        columns = [table.columns[name] for name in ("colour", "alpha", "linewidth") if name in table]
+        if any(((each.data[starts] != each.data[ends]) & ~each.is_na()[starts]).any() for each in columns):
+            self.segments(table.take(starts), x[starts], y[starts], x[ends], y[ends], fades)
+        else:
+            self.lines(
+                [self._traced(x[rows], y[rows]) for rows in groups], table.take([rows[0] for rows in groups]), fades
+            )
+
+    def _filled(self, paths: Any, styles: Table, outlined: bool = True) -> None:
+        if len(paths):
+            outline = stroke(styles, False, "mitre") if outlined else Stroke([TRANSPARENT], [0])
+            self.marks.append(Polygons(paths, paint(styles, "fill"), outline))
+
+    def polygons(self, shapes: Sequence[tuple[Array, Array]], styles: Table, outlined: bool = True) -> None:
+        self._filled([self._traced(np.append(x, x[0]), np.append(y, y[0])) for x, y in shapes], styles, outlined)
+
+    def rectangles(self, table: Table, left: Any, right: Any, bottom: Any, top: Any) -> None:
+        left, right, bottom, top = np.broadcast_arrays(left, right, bottom, top, np.empty(table.size))[:4]
+        self._filled(
+            self._traced(
+                np.column_stack([left, right, right, left, left]), np.column_stack([bottom, bottom, top, top, bottom])
+            ),
+            table,
+        )
+
+    def text(self, table: Table, boxed: bool = False) -> None:
+        options, column = self.options, table.columns["label"]
+        labels = labels_of(
+            call_function(rcall("scales::label_parse"), [column])
+            if options.flag("parse") and column.kind == "character"
+            else column
+        )
+        x, y = self.place(table["x"], table["y"]).T
+        scale = {"pt": 1, "cm": 10 * POINTS_PER_MM, "in": 72.27, "pc": 12}.get(options.text("size.unit"), POINTS_PER_MM)
+        inks, fills = (
+            paint(table, name, fades) * table.size for name, fades in (("colour", not boxed), ("fill", True))
+        )
+        border = np.nan_to_num(
+            options.number("label.size", table.get("linewidth", 0.0)) * np.full(table.size, LINE_POINTS)
+        )
+        adjust = list(zip(_justified(table.columns["hjust"], x), _justified(table.columns["vjust"], y)))
+        sizes, angles = table["size"] * scale, np.nan_to_num(table["angle"])
+        faces, families = _each(table.columns["fontface"], font_face), as_strings(table.columns["family"])
+        made = [
+            Label(
+                x[at],
+                y[at],
+                wording(label),
+                sizes[at],
+                inks[at],
+                adjust[at],
+                angles[at],
+                faces[at],
+                families[at] or "",
+                (fills[at], inks[at], border[at]) if boxed else None,
+                options.flag("check_overlap"),
+            )
+            for at, label in enumerate(labels[: table.size])
+            if sizes[at] > 0
+        ]
+        self.marks += list(dict.fromkeys(made))

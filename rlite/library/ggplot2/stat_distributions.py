@@ -1,0 +1,184 @@
+"""Statistics that describe a distribution: densities, boxes, quantile plots and summaries."""
+
+from __future__ import annotations
+
+from rlite.evaluator import Context, Doubles, builtin, library_function, rcall
+from rlite.library.ggplot2.stat_bins import bin_edges, bin_numbers
+from rlite.library.ggplot2.stat_protocol import Setting
+from rlite.library.ggplot2.table import Table, concatenate, resolution
+from rlite.numerics.descriptive import accurate_mean, quantiles
+from rlite.values import NA_REAL, Array, List, Value, as_doubles, as_float, as_list, doubles, make_frame, warn
+from rlite.values.arrays import np
+
+
+def _density(table: Table, values: Array, low: float, high: float, setting: Setting) -> Table:
+    if len(values) < 2:
+        warn("Groups with fewer than two data points have been dropped.")
+        return Table()
+    given = {name: setting[name] for name in ("bw", "adjust", "kernel", "n") if setting[name] is not None}
+    weights = table.get("weight", np.ones(len(values)))
+    if "weight" in table:
+        given |= {"weights": weights / weights.sum(), "warnWbw": False}
+    bounds = as_doubles(setting["bounds"])
+
+    def estimate(start: float, end: float) -> Array:
+        return as_doubles(rcall("density", values, **given, **{"from": start, "to": end}).get("y"))
+
+    low, high = (max(low, bounds[0]), min(high, bounds[-1])) if len(bounds) else (low, high)
+    heights = estimate(low, high)
+    for wall in bounds[np.isfinite(bounds)]:  # what spills over a bound is reflected back
+        heights = heights + estimate(2 * wall - high, 2 * wall - low)[::-1]
+    scaled = heights / heights.max()
+    columns = {"x": np.linspace(low, high, len(heights)), "density": heights, "scaled": scaled, "ndensity": scaled}
+    return Table(columns | {"count": heights * len(values), "wdensity": heights * weights.sum(), "n": len(values)})
+
+
+def density(table: Table, setting: Setting) -> Table:
+    x = table["x"]
+    return _density(table, x, *((x.min(), x.max()) if setting.flag("trim") else setting.x.dimension()), setting)
+
+
+def _place_and_width(table: Table, setting: Setting, share: float) -> dict[str, float]:
+    x = table.get("x", np.zeros(1))
+    gap = 1 if setting.x.is_discrete else resolution(setting.layer.get("x", x), False)
+    return {"x": (x.min() + x.max()) / 2, "width": 0.9 * np.ptp(x) or setting.number("width", share * gap)}
+
+
+def violin(table: Table, setting: Setting) -> Table:
+    y = table["y"]
+    reach = 0.0
+    if not setting.flag("trim", True) and len(y) > 1:
+        reach = 3 * as_float(rcall("density", y, bw="nrd0" if setting["bw"] is None else setting["bw"]).get("bw"))
+    shape = _density(table, y, y.min() - reach, y.max() + reach, setting)
+    return shape.changed(y=shape["x"], **_place_and_width(table, setting, 0.9)) if shape.size else shape
+
+
+def scale_violins(table: Table, setting: Setting) -> Table:
+    by_area = table["density"] / table["density"].max()
+    widths = {"area": by_area, "count": by_area * table["n"] / table["n"].max(), "width": table["scaled"]}
+    return table.changed(violinwidth=widths.get(setting.text("scale"), by_area))
+
+
+def boxplot(table: Table, setting: Setting) -> Table:
+    y, probs = table["y"], np.linspace(0, 1, 5)
+    if "weight" in table:
+        order = np.argsort(y)
+        five = y[order][
+            np.searchsorted(np.cumsum(table["weight"][order]), probs * table["weight"].sum()).clip(0, len(y) - 1)
+        ]
+    else:
+        five = quantiles(y, probs, int(setting.number("quantile.type", 7)))
+    spread, reach = five[3] - five[1], setting.number("coef", 1.5)
+    is_outlier = (y < five[1] - reach * spread) | (y > five[3] + reach * spread)
+    kept, notch = np.concatenate([five[1:4], y[~is_outlier]]), 1.58 * spread / np.sqrt(len(y))
+    columns = {"ymin": kept.min(), "lower": five[1], "middle": five[2], "upper": five[3], "ymax": kept.max()}
+    columns |= {
+        "outliers": List([doubles(y[is_outlier])]),
+        "notchupper": five[2] + notch,
+        "notchlower": five[2] - notch,
+    }
+    return Table(columns | _place_and_width(table, setting, 0.75) | {"relvarwidth": np.sqrt(len(y))})
+
+
+def ecdf(table: Table, setting: Setting) -> Table:
+    x, order = table["x"], np.argsort(table["x"])
+    at = (
+        x[np.sort(np.unique(x, return_index=True)[1])]
+        if setting["n"] is None
+        else np.linspace(x.min(), x.max(), int(setting.number("n")))
+    )
+    at = np.concatenate([[-np.inf], at, [np.inf]]) if setting.flag("pad", True) else at
+    totals = np.concatenate([[0], np.cumsum(table.get("weight", np.ones(table.size))[order])])
+    shares = totals[np.searchsorted(x[order], at, "right")] / totals[-1]
+    return Table({"x": at, "y": shares, "ecdf": shares})
+
+
+def _theoretical(probs: Value, setting: Setting) -> Array:
+    distribution = library_function("qnorm") if setting["distribution"] is None else setting["distribution"]
+    return as_doubles(setting.call(distribution, probs, "dparams"))
+
+
+def qq(table: Table, setting: Setting) -> Table:
+    probs = rcall("ppoints", table.size) if setting["quantiles"] is None else setting["quantiles"]
+    return Table({"sample": np.sort(table["sample"]), "theoretical": _theoretical(probs, setting)})
+
+
+def qq_line(table: Table, setting: Setting) -> Table:
+    probs = np.array([0.25, 0.75]) if setting["line.p"] is None else as_doubles(setting["line.p"])
+    (x0, x1), (y0, y1) = _theoretical(probs, setting)[[0, -1]], quantiles(table["sample"], probs)[[0, -1]]
+    slope, x = (y1 - y0) / (x1 - x0), qq(table, setting)["theoretical"][[0, -1]]
+    return Table({"x": x, "y": y0 + slope * (x - x0), "slope": slope, "intercept": y0 - slope * x0})
+
+
+def _summary_of(y: Array, setting: Setting) -> Table:
+    names = {"ymin": ("fun.min", "fun.ymin"), "y": ("fun", "fun.y"), "ymax": ("fun.max", "fun.ymax")}
+    functions = {name: setting[new] if setting[new] is not None else setting[old] for name, (new, old) in names.items()}
+    if setting["fun.data"] is not None:
+        function = setting["fun.data"]
+        function = library_function(function) if type(function) is str and function in _SUMMARIES else function
+        return Table(dict(as_list(setting.call(function, y, "fun.args")).items()))
+    if all(function is None for function in functions.values()):
+        return Table(dict(mean_se(y, 1).items()))
+    return Table(
+        {
+            name: NA_REAL if function is None else as_doubles(setting.call(function, y, "fun.args"))
+            for name, function in functions.items()
+        }
+    )
+
+
+def summary(table: Table, setting: Setting) -> Table:
+    return concatenate([_summary_of(part["y"], setting).changed(x=part["x"][0]) for part in table.split("x")])
+
+
+def binned_summary(table: Table, setting: Setting) -> Table:
+    edges = bin_edges(table["x"], setting.x, setting, 0, 0.0)
+    bins = bin_numbers(table["x"], edges, setting)
+    binned = table.changed(x=(edges[bins] + edges[bins + 1]) / 2).take(bins >= 0)
+    return summary(binned, setting).changed(width=edges[1] - edges[0])
+
+
+def _interval(middle: float, low: float, high: float) -> List:
+    return make_frame({"y": middle, "ymin": low, "ymax": high})
+
+
+def _mean_and_sd(x: Array) -> tuple[float, float, int]:
+    x = x[~np.isnan(x)]
+    return accurate_mean(x), as_float(rcall("sd", x)), len(x)
+
+
+@builtin("x, mult = 1")
+def mean_se(x: Doubles, mult: float) -> List:
+    """The mean, and a multiple of its standard error to either side."""
+    mean, deviation, size = _mean_and_sd(x)
+    reach = mult * deviation / np.sqrt(size)
+    return _interval(mean, mean - reach, mean + reach)
+
+
+@builtin("x, mult = 2, ...")
+def mean_sdl(x: Doubles, mult: float) -> List:
+    """The mean, and a multiple of the standard deviation to either side."""
+    mean, deviation, _ = _mean_and_sd(x)
+    return _interval(mean, mean - mult * deviation, mean + mult * deviation)
+
+
+@builtin("x, conf.int = 0.95, ...")
+def mean_cl_normal(x: Doubles, conf_int: float) -> List:
+    """The mean and its t interval."""
+    size = int((~np.isnan(x)).sum())
+    return mean_se(x, as_float(rcall("qt", (1 + conf_int) / 2, size - 1)) if size > 1 else NA_REAL)
+
+
+@builtin("x, conf.int = 0.95, B = 1000, ...", name=("mean_cl_boot", "median_hilow"))
+def percentile_interval(x: Doubles, conf_int: float, B: int, context: Context) -> List:
+    """The mean with its bootstrap interval, or the median with outer quantiles."""
+    x, tails = x[~np.isnan(x)], np.array([1 - conf_int, 1 + conf_int]) / 2
+    if len(x) < 2:
+        return _interval(accurate_mean(x), NA_REAL, NA_REAL)
+    if context.generic == "median_hilow":
+        return _interval(float(np.median(x)), *quantiles(x, tails))
+    draws = as_doubles(rcall("sample.int", len(x), len(x) * B, True)).astype(int) - 1
+    return _interval(accurate_mean(x), *quantiles(x[draws].reshape(B, -1).mean(axis=1), tails))
+
+
+_SUMMARIES = ("mean_se", "mean_sdl", "mean_cl_normal", "mean_cl_boot", "median_hilow")

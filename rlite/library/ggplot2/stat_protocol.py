@@ -1,0 +1,46 @@
+"""What a statistic is: a function of one group's data, and what it needs and gives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rlite.evaluator import call_function
+from rlite.library.ggplot2.objects import Fields, Options
+from rlite.library.ggplot2.scales import Scale
+from rlite.library.ggplot2.table import Table, flipped_name
+from rlite.library.rlang.lambdas import as_lambda
+from rlite.values import Value, as_list, to_value
+
+
+class Setting(Options):
+    """A layer's parameters, with the panel's position scales and all the layer's data."""
+
+    def __init__(self, given: Fields, x: Scale, y: Scale, layer: Table) -> None:
+        super().__init__(given)
+        self.x, self.y, self.layer = x, y, layer
+
+    def call(self, function: Value, first: Value, more: str) -> Value:
+        """`function(first, ...)`, with the arguments in the list that the parameter `more` holds."""
+        extra = as_list(self[more]).items()
+        values = [to_value(first), *(item for _, item in extra)]
+        return call_function(as_lambda(function), values, ["", *(name for name, _ in extra)])
+
+
+class Stat(NamedTuple):
+    compute: Callable[[Table, Setting], Table] | None
+    required: str = ""
+    parameters: str = ""
+    #: Default mappings, as "aesthetic=variable" with spaces between.
+    gives: str = ""
+    #: The axis that the one variable of an upright layer is on, or "discrete" if an upright layer has a discrete x.
+    orientation: str = ""
+    #: Whether `compute` gets a whole panel and not one group.
+    by_panel: bool = False
+    #: A last step on the results of a panel's groups together.
+    finish: Callable[[Table, Setting], Table] | None = None
+
+    @property
+    def aesthetics(self) -> list[str]:
+        names = [*self.required.split(), *(pair.split("=")[0] for pair in self.gives.split())]
+        return [*names, *map(flipped_name, names), "weight"]

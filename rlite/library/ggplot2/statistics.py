@@ -1,0 +1,114 @@
+"""The statistics by name, and running one over a layer's panels and groups."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from rlite.evaluator import private_errors
+from rlite.library.ggplot2 import stat_bins as bins
+from rlite.library.ggplot2 import stat_distributions as distributions
+from rlite.library.ggplot2 import stat_models as models
+from rlite.library.ggplot2.objects import X_AESTHETICS, Y_AESTHETICS
+from rlite.library.ggplot2.stat_protocol import Setting, Stat
+from rlite.library.ggplot2.table import Table, concatenate
+from rlite.library.rlang.errors import listing
+from rlite.library.rlang.vectors import distinct_positions
+from rlite.values import RError, warn
+from rlite.values.arrays import np
+
+
+def _unique(table: Table, setting: Setting) -> Table:
+    return table.take(distinct_positions(list(table.columns.values()), table.size))
+
+
+def _align(table: Table, setting: Setting) -> Table:
+    """Gives every group the same x values, so that their areas can be stacked."""
+    groups, shared = table.split("group"), np.unique(table["x"])
+    if all(part.size == len(shared) == len(np.unique(part["x"])) for part in groups) or len(groups) == 1:
+        return table
+    aligned = []
+    for part in groups:
+        order, x = np.argsort(part["x"]), shared[(shared >= part["x"].min()) & (shared <= part["x"].max())]
+        aligned.append(
+            part.take(np.zeros(len(x), int)).changed(x=x, y=np.interp(x, part["x"][order], part["y"][order]))
+        )
+    return concatenate(aligned)
+
+
+_BINS = "binwidth bins center boundary closed pad breaks drop"
+_DENSITY = "bw adjust kernel n trim bounds"
+_SUMMARY = "fun.data fun fun.max fun.min fun.args fun.y fun.ymin fun.ymax"
+_LEVELS = "bins binwidth breaks"
+_SURFACE = _LEVELS + " contour contour_var h adjust n"
+STATS = {
+    "identity": Stat(None),
+    "unique": Stat(_unique, by_panel=True),
+    "align": Stat(_align, "x y", by_panel=True),
+    "count": Stat(bins.count, "x", "width", "y=count", "x"),
+    "bin": Stat(bins.histogram, "x", _BINS, "y=count", "x"),
+    "sum": Stat(bins.overlaps, "x y", "", "size=n", by_panel=True),
+    "bindot": Stat(bins.dots, "x", "binwidth binaxis method binpositions origin right drop", "y=count"),
+    "bin_2d": Stat(bins.rectangles, "x y", _BINS, "fill=count"),
+    "summary_2d": Stat(bins.rectangles, "x y z", _BINS + " fun fun.args", "fill=value"),
+    "bin_hex": Stat(bins.hexagons, "x y", "bins binwidth", "fill=count"),
+    "density": Stat(distributions.density, "x", _DENSITY, "y=density", "x"),
+    "ydensity": Stat(
+        distributions.violin,
+        "x y",
+        _DENSITY + " scale drop quantiles width",
+        "",
+        "discrete",
+        finish=distributions.scale_violins,
+    ),
+    "boxplot": Stat(distributions.boxplot, "y", "coef quantile.type width", "", "y"),
+    "ecdf": Stat(distributions.ecdf, "x", "n pad", "y=ecdf", "x"),
+    "qq": Stat(distributions.qq, "sample", "distribution dparams quantiles", "x=theoretical y=sample"),
+    "qq_line": Stat(distributions.qq_line, "sample", "distribution dparams quantiles line.p fullrange", "x=x y=y"),
+    "summary": Stat(distributions.summary, "x y", _SUMMARY, "", "discrete"),
+    "summary_bin": Stat(distributions.binned_summary, "x y", f"{_SUMMARY} {_BINS}"),
+    "smooth": Stat(models.smooth, "x y", "method formula se n span fullrange xseq level method.args"),
+    "quantile": Stat(models.quantile_lines, "x y", "quantiles formula method method.args xseq"),
+    "function": Stat(models.function, "", "fun xlim n args", "y=y"),
+    "ellipse": Stat(models.ellipse, "x y", "type level segments"),
+    "contour": Stat(models.contours, "x y z", _LEVELS),
+    "contour_filled": Stat(partial(models.contours, filled=True), "x y z", _LEVELS, "fill=level"),
+    "density_2d": Stat(models.density_surface, "x y", _SURFACE, finish=models.density_contours),
+    "density_2d_filled": Stat(
+        models.density_surface, "x y", _SURFACE, "fill=level", finish=partial(models.density_contours, filled=True)
+    ),
+}
+
+
+def _by_group(stat: Stat, panel: Table, setting: Setting) -> Table:
+    """A column that is constant in every group is carried over to the results."""
+    assert stat.compute is not None
+    if stat.by_panel:
+        return stat.compute(panel, setting)
+    results, dropped = [], set()
+    for group in panel.split("group"):
+        result = stat.compute(group, setting)
+        for name in [name for name in group.columns if name not in result]:
+            if group.is_constant(name):
+                result[name] = group.columns[name].take(np.zeros(1, int), group.columns[name].attrs)
+            elif result.size:
+                dropped.add(name)
+        results.append(result)
+    if lost := sorted(dropped - {*stat.aesthetics, *X_AESTHETICS, *Y_AESTHETICS}):
+        warn(f"The following aesthetics were dropped during statistical transformation: {listing(lost)}.")
+    whole = concatenate([result.drop(*dropped) for result in results])
+    return stat.finish(whole, setting) if stat.finish and whole.size else whole
+
+
+def compute(name: str, panels: Sequence[tuple[Table, Setting]]) -> Table:
+    """As in ggplot2, a panel whose statistic fails is left empty, with a warning."""
+    results = []
+    for panel, setting in panels:
+        try:
+            with private_errors():
+                results.append(_by_group(STATS[name], panel, setting))
+        except RError as error:
+            if "in rlite" in error.message or error.message.startswith("could not find function"):
+                raise RError(error.message) from error
+            warn(f"Computation failed in `stat_{name}()`.\nCaused by error:\n! {error.message}")
+    return concatenate(results)
