@@ -68,6 +68,7 @@ def builtin(
             function = Builtin(own_name, package, formals, run)
             function.dispatches, function.group, function.generic_name = dispatches, group, generic_name
             function.visible, function.ignored, function.scalar = visible, ignore.split(), scalar
+            function.method_class = own_name.removeprefix(f"{generic_name}.") if method else ""
             function.__doc__ = run.__doc__
             declare(own_name, function)
             return function

@@ -68,6 +68,8 @@ def as_function(value: Value, env: Env) -> Value:
 
 
 _PENDING = object()
+#: Their methods learn from dispatch which function was meant, so they cannot be called by name.
+_GROUPS = frozenset(["Ops", "Math", "Summary"])
 
 
 class _Plan(NamedTuple):
@@ -85,6 +87,7 @@ class Builtin(Native):
     dispatches = False
     group = ""
     generic_name = ""
+    method_class = ""
     ignored: Sequence[str] = ()
     visible: bool | None = True
     scalar: Callable[..., Value] | None = None
@@ -133,6 +136,8 @@ class Builtin(Native):
                     if not self._is_own_default(method):
                         return method.apply(args, tags, call, env)
                     context.call, context.dispatch = Call(Symbol(method.name), call.args, call.tags), method.dispatch
+            elif dispatch is None and self.generic_name in _GROUPS:
+                raise RError("object '.Generic' not found")
             result = self.run(*self._arguments(context))  # type: ignore[misc]
         except RError as error:
             interp.signal_error(error)
@@ -225,6 +230,8 @@ class Builtin(Native):
         if annotation == "Promise":
             return None if nullable and arg is None else Promise.of(arg)
         value = arg if type(arg) is not Promise else arg.value if arg.env is None else arg.force()
+        if index == 0 and self.method_class and self.generic_name != "Ops":
+            context.interp.catalog.require_layout(self.method_class, value)
         if value is None and nullable:
             return None
         if convert is not None:

@@ -27,6 +27,9 @@ class Catalog(Protocol):
 
     def load(self, package: str, name: str) -> Value: ...
 
+    def require_layout(self, kind: str, value: Value) -> None:
+        """Raises an R error unless the library's methods for the class `kind` can read `value`."""
+
     def find(self, name: str, package: str = "") -> Value:
         """The function `name` of `package` or else of any package, or `None`."""
 

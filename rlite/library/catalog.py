@@ -9,6 +9,7 @@ from importlib import import_module
 
 from rlite.evaluator import Thunk
 from rlite.evaluator.declare import DECLARED, package_of
+from rlite.library.layouts import require_layout
 from rlite.values import Function, Value, to_value
 
 INDEX = os.path.join(os.path.dirname(__file__), "index.txt")
@@ -69,6 +70,9 @@ class Library:
         if type(value) is str:
             return self.load(*value.split("::"))
         return to_value(value.compute()) if type(value) is Thunk else value
+
+    def require_layout(self, kind: str, value: Value) -> None:
+        require_layout(kind, value)
 
     def find(self, name: str, package: str = "") -> Value:
         owner = self.owners.get(name)

@@ -31,6 +31,7 @@ from rlite.values import (
     length,
     names_of,
     names_vector,
+    reordered_attrs,
     row_count,
     row_labels,
     row_names,
@@ -61,16 +62,21 @@ def fit_column(value: Value, rows: int) -> Value:
     return set_attribute(value, "names", None) if isinstance(value, Vector) and names_vector(value) else value
 
 
+def _class_last(frame: List) -> List:
+    """R's replacement methods take the class off and put it back, which `dput` and `attributes` show."""
+    return frame if next(reversed(frame.attrs), "class") == "class" else reordered_attrs(frame, last=["class"])
+
+
 def set_column(frame: List, index: Value, value: Value) -> List:
     """`frame[[index]] <- value`."""
     names = names_of(frame) or []
     fits = type(value) is Vector and not value.attrs and len(value.data) == row_count(frame)
     if fits and type(index) is str and index in names:  # as in `d$x[i] <- v`, which loops repeat
         position = names.index(index)
-        return List([*frame.data[:position], value, *frame.data[position + 1 :]], frame.attrs)
+        return _class_last(List([*frame.data[:position], value, *frame.data[position + 1 :]], frame.attrs))
     if value is not None:
         value = fit_column(value, row_count(frame))
-    changed = replace_element(frame, [index], value)
+    changed = _class_last(replace_element(frame, [index], value))
     if len(changed) > len(frame) and (names := names_of(changed) or []) and not names[-1]:
         return with_attr(changed, "names", strings(make_unique([*names[:-1], f"V{len(names)}"])))
     return changed
@@ -211,7 +217,7 @@ def replace_frame_subset(x: List, i: Optional, j: Optional, value: Value, contex
             return _replace_cells(x, i, value)
         i, j = MISSING, i
     if (changed := _replace_one_cell(x, i, j, value)) is not None:
-        return changed
+        return _class_last(changed)
     rows = None
     if i is not MISSING:
         x, rows = _extended(x, i)
@@ -230,7 +236,7 @@ def replace_frame_subset(x: List, i: Optional, j: Optional, value: Value, contex
             raise RError("replacement has length zero")
         old = take_rows(new, np.full(row_count(x), -1)) if position >= len(x) else columns[position]
         columns[position] = assign_rows(fit_column(old, row_count(x)) if position >= len(x) else old, rows, new)
-    return _with_columns(x, columns, names)
+    return _class_last(_with_columns(x, columns, names))
 
 
 @builtin("x, i, j, value", method=("[[<-", "data.frame"))

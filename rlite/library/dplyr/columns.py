@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rlite.evaluator import Dots, LazyDots, Promise, builtin, call_function, message, rcall, reexport
-from rlite.library.dplyr.grouping import Columns, drops_empty_groups, group_vars, grouped, regrouped
+from rlite.library.dplyr.grouping import Columns, as_selection, drops_empty_groups, group_vars, grouped, regrouped
 from rlite.library.dplyr.mask import verb
 from rlite.library.rlang.errors import abort, describe
 from rlite.library.rlang.lambdas import as_lambda
@@ -27,6 +27,7 @@ from rlite.values import (
     integers,
     length,
     names_of,
+    reordered_attrs,
     strings,
     type_of,
     with_attr,
@@ -50,12 +51,12 @@ def selected(data: List, chosen: dict[str, int]) -> List:
     absent = [key for key in group_vars(data) if names.index(key) not in chosen.values() and key not in chosen]
     if absent:
         message("Adding missing grouping variables: " + ", ".join(f"`{name}`" for name in absent))
-    return with_selected(data, [*[(name, names.index(name)) for name in absent], *chosen.items()])
+    return as_selection(with_selected(data, [*[(name, names.index(name)) for name in absent], *chosen.items()]))
 
 
 def renamed(data: List, names: Sequence[str]) -> List:
     check_unique(names)
-    return with_selected(data, [(name, at) for at, name in enumerate(names)])
+    return reordered_attrs(with_selected(data, [(name, at) for at, name in enumerate(names)]), list(data.attrs))
 
 
 @verb("select", ".data, ...")
@@ -108,7 +109,7 @@ def relocate(data: List, dots: LazyDots, before: Promise | None, after: Promise 
     """Moves the selected columns, to the front unless told otherwise."""
     moving, names = {at: name for name, at in select_columns(data, capture_dots(dots)).items()}, names_of(data) or []
     order = _moved(data, list(moving), capture_optional(before), capture_optional(after))
-    return with_selected(data, [(moving.get(at, names[at]), at) for at in order])
+    return as_selection(with_selected(data, [(moving.get(at, names[at]), at) for at in order]))
 
 
 @verb("pull", ".data, var = -1, name = NULL, ...")

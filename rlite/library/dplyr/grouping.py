@@ -10,7 +10,7 @@ from rlite.library.rlang.errors import abort, describe
 from rlite.library.rlang.list_of import list_of
 from rlite.library.rlang.quosures import capture_optional
 from rlite.library.rlang.vectors import key_codes, vec_slice
-from rlite.library.tibble.construct import TIBBLE, make_tibble
+from rlite.library.tibble.construct import TIBBLE, make_tibble, plain_tibble, without_specification
 from rlite.library.tidyselect.selection import select_columns
 from rlite.values import (
     Array,
@@ -30,6 +30,7 @@ from rlite.values import (
     levels_of,
     make_factor,
     names_of,
+    reordered_attrs,
     row_count,
     strings,
 )
@@ -167,7 +168,7 @@ def grouping_of(data: List, by: Promise | None = None) -> Grouping:
 def ungrouped(data: List) -> List:
     if not inherits(data, "grouped_df", "rowwise_df"):
         return data
-    return data.replace_attrs(attrs_except(data, "groups") | {"class": strings(TIBBLE)})
+    return plain_tibble(data)
 
 
 def grouped(data: List, names: Sequence[str], drop: bool = True, kind: str = "grouped") -> List:
@@ -177,17 +178,18 @@ def grouped(data: List, names: Sequence[str], drop: bool = True, kind: str = "gr
     if names or kind == "rowwise":
         groups = compute_grouping({name: columns[name] for name in names}, size, kind, drop).to_r(data, drop)
         attrs |= {"groups": groups, "class": strings([f"{kind}_df", *TIBBLE])}
-    return data.replace_attrs(attrs)
+    return reordered_attrs(data.replace_attrs(attrs), ["row.names"], ("groups", "names", "class"))
 
 
 def regrouped(data: List, template: List) -> List:
     """`data` grouped as `template` is, by those of its grouping columns that are left."""
     kind = _kind_of(template)
     if kind == "none":
-        return data
+        return reordered_attrs(data, ("row.names", "names"))
     old, new, names = columns_of(template), columns_of(data), group_vars(template)
     if row_count(data) == row_count(template) and all(new.get(name) is old.get(name, 0) for name in names):
-        return data.replace_attrs(data.attrs | {"groups": template.attrs["groups"], "class": template.attrs["class"]})
+        data = data.replace_attrs(data.attrs | {"groups": template.attrs["groups"], "class": template.attrs["class"]})
+        return reordered_attrs(data, ["row.names"], ("groups", "names", "class"))
     return grouped(data, [name for name in names if name in new], drops_empty_groups(template), kind)
 
 
@@ -197,6 +199,13 @@ def with_columns(template: List, columns: Columns, size: int | None = None) -> L
     if size is not None or inherits(template, "tbl_df"):
         attrs["row.names"] = automatic_row_names(row_count(template) if size is None else size)
     return regrouped(List(list(columns.values()), attrs), template)
+
+
+def as_selection(data: List) -> List:
+    """`data` with the attributes that choosing columns by `[` leaves, as `select` and `mutate` finish by doing."""
+    if not inherits(data, "tbl_df") or _kind_of(data) != "none":
+        return data
+    return reordered_attrs(without_specification(data), ("names", "row.names"))
 
 
 def slice_rows(data: List, positions: Array, preserve: bool = False) -> List:

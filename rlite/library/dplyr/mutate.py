@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rlite.evaluator import Choice, LazyDots, Promise
 from rlite.library.dplyr.columns import relocated
-from rlite.library.dplyr.grouping import Columns, group_vars, grouping_of, ungrouped, with_columns
+from rlite.library.dplyr.grouping import Columns, as_selection, group_vars, grouping_of, ungrouped, with_columns
 from rlite.library.dplyr.mask import Mask, verb
 from rlite.library.dplyr.vectorised import for_all_groups
 from rlite.library.rlang.combining import vec_c
@@ -73,7 +73,7 @@ def with_computed(data: List, arguments: Arguments) -> tuple[List, list[str]]:
 def mutated(data: List, arguments: Arguments) -> List:
     mask = Mask(data, grouping_of(data))
     computed_columns(mask, arguments)
-    return with_columns(data, _in_original_order(data, mask.columns))
+    return as_selection(with_columns(data, _in_original_order(data, mask.columns)))
 
 
 @verb("mutate", ".data, ..., .by = NULL, .keep = c('all', 'used', 'unused', 'none'), .before = NULL, .after = NULL")
@@ -90,14 +90,14 @@ def mutate(
     if keep != "all":
         kept = {"used": mask.used, "unused": old.keys() - mask.used, "none": set()}[keep] | {*made, *mask.grouping.keys}
         columns = {name: column for name, column in columns.items() if name in kept}
-    return with_columns(data, columns)
+    return as_selection(with_columns(data, columns))
 
 
 def transmuted(data: List, arguments: Arguments) -> List:
     mask = Mask(data, grouping_of(data))
     made = computed_columns(mask, arguments)
     names = [name for name in group_vars(data) if name not in made and name in mask.columns] + made
-    return with_columns(data, {name: mask.columns[name] for name in names})
+    return as_selection(with_columns(data, {name: mask.columns[name] for name in names}))
 
 
 @verb("transmute", ".data, ...")

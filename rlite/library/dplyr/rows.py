@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlite.evaluator import Context, LazyDots, Promise, builtin, rcall
 from rlite.library.dplyr.grouping import (
     Grouping,
+    as_selection,
     group_vars,
     grouping_of,
     slice_rows,
@@ -104,7 +105,9 @@ def distinct_rows(data: List, arguments: Arguments, keep_all: bool) -> List:
     columns = table_columns(data)
     names = [*[name for name in group_vars(data) if name not in names], *names] if arguments else list(columns)
     positions = distinct_positions([columns[name] for name in names], row_count(data))
-    return slice_rows(data if keep_all else with_columns(data, {name: columns[name] for name in names}), positions)
+    return slice_rows(
+        data if keep_all else as_selection(with_columns(data, {name: columns[name] for name in names})), positions
+    )
 
 
 @verb("distinct", ".data, ..., .keep_all = FALSE")

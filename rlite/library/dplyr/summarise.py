@@ -12,7 +12,7 @@ from rlite.library.rlang.errors import abort, listing
 from rlite.library.rlang.quosures import Quosure, capture_dots
 from rlite.library.rlang.vectors import check_vector, vec_slice
 from rlite.library.tibble.construct import TIBBLE
-from rlite.values import Array, List, Value, box, inherits, is_frame, make_frame, row_count
+from rlite.values import Array, List, Value, box, inherits, is_frame, make_frame, reordered_attrs, row_count
 from rlite.values.arrays import np
 
 
@@ -66,7 +66,8 @@ def summarised(data: List, grouping: Grouping, arguments: Arguments, any_size: b
         for name, column in columns.items():
             own = sizes.get(name, np.ones(grouping.count, np.intp))
             columns[name] = vec_slice(column, (np.cumsum(own) - own)[group] + within * (own != 1)[group])
-    return make_frame(columns, int(total.sum()), TIBBLE if inherits(data, "tbl_df") else ("data.frame",))
+    result = make_frame(columns, int(total.sum()), TIBBLE if inherits(data, "tbl_df") else ("data.frame",))
+    return reordered_attrs(result, ["row.names"])
 
 
 def summarised_and_regrouped(data: List, grouping: Grouping, arguments: Arguments, groups: Value = None) -> List:

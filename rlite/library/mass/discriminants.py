@@ -7,6 +7,7 @@ from typing import Any
 
 from rlite.evaluator import Choice, Context, Dots, Doubles, builtin, evaluate, generic, rcall, write
 from rlite.formatting.text import pad_all
+from rlite.library.mass.calls import recorded_call
 from rlite.library.stats.coefficient_tables import rounded
 from rlite.library.stats.fits import present
 from rlite.library.stats.frame_variables import factor_levels, response_of
@@ -101,9 +102,8 @@ def _linear(sample: _Sample, tol: float, unbiased: bool, left_out: bool) -> dict
         warn(f"group {empty[0]} is empty" if len(empty) == 1 else f"groups {' '.join(empty)} are empty")
     if len(constant := np.flatnonzero(~(sample.deviations.std(axis=0, ddof=1) >= tol)) + 1):
         listed = " ".join(pad_all([*map(str, constant)]))
-        raise RError(
-            f"variable{'s' * (len(constant) > 1)} {listed} appear{'s' * (len(constant) == 1)} to be constant within groups"
-        )
+        subject = f"variables {listed} appear" if len(constant) > 1 else f"variable {listed} appears"
+        raise RError(f"{subject} to be constant within groups")
     count, groups = len(sample.x), len(sample.names)
     divisor = count - groups * unbiased
     sphering = discriminants.within_sphering(sample.deviations, divisor, tol)
@@ -160,7 +160,7 @@ def _predictors(terms: Value, frame: List, contrasts: Value = None) -> tuple[Vec
 
 
 def _call(context: Context, kind: str, untagged: Sequence[str]) -> Call:
-    call = context.matched_call()
+    call = recorded_call(context, kind, "prior tol method CV")
     return Call(Symbol(kind), call.args, [tag * (tag not in untagged) for tag, _ in call.tagged_args()])
 
 
@@ -199,7 +199,7 @@ def from_matrix(
     if subset_ is not None:
         cells, grouping = rcall("[", cells, subset_, True, drop=False), rcall("[", grouping, subset_)
     parts = _analyse(kind, _Sample(cells, grouping, prior), tol, method, cv)
-    call = _call(context, kind, ["grouping"] if is_frame(x) else ["x"])
+    call = _call(context, kind, ["grouping"] * is_frame(x))
     return make_list(parts | {"call": call}, classes=() if cv else kind)
 
 

@@ -64,7 +64,9 @@ def gamma_shape(object_: Value, it_lim: int, eps_max: float, verbose: bool) -> L
     problem, mean_deviance = problem_of(fit), fit.numbers("deviance")[0] / fit.df_residual
     shape = shapes.gamma_shape(problem.y, fit.numbers("fitted.values"), problem.weights, mean_deviance, it_lim, eps_max)
     for number, alpha in enumerate(shape.steps if verbose else ()):
-        message(f"Iter. {number} Alpha: {plain(alpha)}" if number else f"Initial estimate: {plain(alpha)}")
+        message(
+            f"Iter. {number} Alpha: {plain(float(alpha))}" if number else f"Initial estimate: {plain(float(alpha))}"
+        )
     if not shape.converged:
         warn("iteration limit reached")
     return make_list({"alpha": shape.steps[-1], "SE": shape.error}, classes="gamma.shape")

@@ -87,7 +87,8 @@ def _table_and_terms(context: Context, formula: Call, data: Value) -> tuple[Valu
 
 
 @builtin(
-    "formula, data, subset, na.action, ..., start, fitted = FALSE, fit, keep.frequencies, param = TRUE, eps = 0.1, iter = 40, print = FALSE",
+    "formula, data, subset, na.action, ..., start, fitted = FALSE, fit, keep.frequencies, "
+    "param = TRUE, eps = 0.1, iter = 40, print = FALSE",
     ignore="subset na.action",
 )
 def loglm(

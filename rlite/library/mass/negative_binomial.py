@@ -237,6 +237,12 @@ def log_likelihood_negbin(object_: List) -> Value:
     )
 
 
+@builtin("fit, scale = 0, k = 2, ...", method=("extractAIC", "negbin"), ignore="scale")
+def extract_aic_negbin(fit: List, k: float) -> Value:
+    """The number of coefficients, and the likelihood penalised by them."""
+    return [float(Fit(fit).rank), k * Fit(fit).rank - as_float(fit.get("twologlik"))]
+
+
 @builtin("object, ...", method=("vcov", "negbin"))
 def vcov_negbin(object_: List) -> Value:
     """The covariances of the coefficients, for theta as estimated."""

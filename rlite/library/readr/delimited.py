@@ -17,7 +17,7 @@ from rlite.library.rlang.quosures import capture_optional
 from rlite.library.tibble.construct import make_tibble
 from rlite.library.tidyselect.selection import select_columns
 from rlite.library.utils.tables.grid import LARGE_TEXT
-from rlite.values import List, RError, Value, attr, class_of, make_frame, row_count, strings, with_attrs
+from rlite.values import List, RError, Value, attr, row_count, strings, with_attrs
 
 _DELIMITERS = {"read_csv": ",", "read_csv2": ";", "read_tsv": "\t", "read_table": ""}
 #: Stands in for a delimiter or comment mark of several characters.
@@ -102,7 +102,7 @@ def finished(tables: list[Table], reading: Reading, id_: str | None, col_select:
         return with_attrs(
             make_tibble([(name, pairs[place][1]) for name, place in picked.items()], row_count(frame)), attrs
         )
-    return with_attrs(make_frame(pairs, row_count(frame), class_of(frame)), attrs)
+    return List([column for _, column in pairs], frame.attrs | {"names": strings([name for name, _ in pairs])})
 
 
 _COLUMNS = "col_names = TRUE, col_types = NULL, col_select = NULL, id = NULL, locale = NULL"

@@ -10,7 +10,7 @@ from rlite.library.base.io.cells import Cells
 from rlite.library.readr.parsers import Locale, parse_cells
 from rlite.library.readr.specification import Specification, kind_of
 from rlite.library.rlang.names import repair_names
-from rlite.library.tibble.construct import make_tibble
+from rlite.library.tibble.construct import make_tibble, without_specification
 from rlite.values import (
     Env,
     List,
@@ -18,10 +18,10 @@ from rlite.values import (
     as_bool,
     as_strings,
     attr,
-    class_of,
     integers,
     is_frame,
     make_frame,
+    reordered_attrs,
     strings,
     type_of,
     warn,
@@ -120,7 +120,7 @@ def typed_tibble(table: Table, reading: Reading) -> List:
         "spec": Specification(types, wanted.default).to_r(table.delim),
         "problems": with_attrs(holder, {"class": "readr_problems"}),
     }
-    return with_attrs(make_frame(columns, rows, _CLASSES), extras)
+    return reordered_attrs(with_attrs(make_frame(columns, rows, _CLASSES), extras), last=("names", "class"))
 
 
 @builtin("x")
@@ -136,12 +136,8 @@ def str_problems() -> None:
     write_lines(["<externalptr> "])
 
 
-def without_specification(x: Value) -> Value:
-    return with_attrs(x, {"spec": None, "problems": None, "class": [c for c in class_of(x) if c != "spec_tbl_df"]})
-
-
 @builtin("x, ...", method=("[", "spec_tbl_df"))
-def subset_read_table(x: Value, context: Context) -> Value:
+def subset_read_table(x: List, context: Context) -> Value:
     """Part of a table that readr read, as a plain tibble."""
     return context.next_method([without_specification(x), *context.args[1:]], context.tags)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import Context, Promise, builtin, constant, current, evaluate, lookup
-from rlite.evaluator.natives import Special
+from rlite.evaluator.specials import Special
 from rlite.library.rlang.errors import abort
 from rlite.library.rlang.quosures import Quosure, as_quosure, inject, is_quosure
 from rlite.values import Call, Env, List, Value, as_list, make_list, strings

@@ -118,6 +118,8 @@ def _in_strata(context: Context, terms: Call, position: int, data: Value, contra
 
 
 def _analyse(context: Context, formula: Value, data: Value, qr: bool, contrasts: Value) -> Value:
+    if class_of(formula)[-1] == "lm" and not inherits(formula, "glm") and data is None and not context.matching.dots:
+        return _as_aov(context, formula)
     formula = to_formula(formula, context.caller)
     terms = make_terms(formula, names_of(data), ["Error"])
     errors = [j for j, variable in enumerate(read_terms(terms).variables) if is_call(variable, "Error")]
@@ -125,8 +127,11 @@ def _analyse(context: Context, formula: Value, data: Value, qr: bool, contrasts:
         raise RError(f"there are {len(errors)} Error terms: only 1 is allowed")
     if errors:
         return _in_strata(context, terms, errors[0], data, contrasts)
-    fit = _linear_model(context, formula, data, qr=qr, contrasts=contrasts)
-    classes = ["maov"] * inherits(fit, "mlm") + ["aov", *class_of(fit)]
+    return _as_aov(context, _linear_model(context, formula, data, qr=qr, contrasts=contrasts))
+
+
+def _as_aov(context: Context, fit: List) -> List:
+    classes = ["maov", "aov", "mlm", "lm"] if inherits(fit, "mlm") else ["aov", "lm"]
     return make_list(dict(fit.items()) | {"call": context.matched_call()}, classes=classes)
 
 

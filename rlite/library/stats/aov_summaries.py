@@ -57,7 +57,7 @@ def _write_terms(fit: Fit, intercept: bool) -> None:
     digits = print_style().digits
     rows = ["Sum of Squares"]
     if sums.ndim == 2:
-        rows = [f"resp {name}" if name.isdigit() else name for name in response_names(fit)]
+        rows = dimnames_of(fit["residuals"])[1] or [f"resp {name}" for name in response_names(fit)]
     squares = np.array(formatted(zapped(sums.ravel("F"), digits), digits), object).reshape(len(rows), -1)
     cells = np.vstack([squares, np.array([str(count) for count in counts], object)])
     write("\nTerms:\n")

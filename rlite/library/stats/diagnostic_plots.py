@@ -172,7 +172,8 @@ class _Panels:
         frame, names = rcall("model.frame", self.model), names_of(self.fit["xlevels"])
         if not names:
             message(
-                f"hat values (leverages) are all = {plain(self.hat.mean())}\n and there are no factor predictors; no plot no. 5"
+                f"hat values (leverages) are all = {plain(float(self.hat.mean()))}\n"
+                " and there are no factor predictors; no plot no. 5"
             )
             return False
         factors = [as_factor(frame.get(name)) for name in names]

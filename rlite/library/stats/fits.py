@@ -115,11 +115,13 @@ class Fit:
 
     def __init__(self, value: Value) -> None:
         self.parts: dict[str, Value] = dict(value.items()) if isinstance(value, List) else {}
-        if not all(is_numeric(self[name]) for name in ("rank", "residuals", "df.residual")):
+        if not all(is_numeric(self[name]) for name in ("rank", "residuals")) or self["df.residual"] is None:
             raise RError("invalid 'lm' object")
         self.value: List = value
         self.rank = as_int(self["rank"], "rank")
-        self.df_residual = as_int(self["df.residual"], "df.residual")
+        # A robust fit has NA here, and so has whatever is computed from it.
+        is_known = is_numeric(self["df.residual"])
+        self.df_residual: Any = as_int(self["df.residual"], "df.residual") if is_known else NA_REAL
 
     def __getitem__(self, name: str) -> Value:
         return self.parts.get(name)

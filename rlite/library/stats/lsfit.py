@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Doubles, Strings, builtin, print_default, print_style, rcall, write
+from rlite.evaluator import Doubles, Strings, builtin, print_default, rcall, write
 from rlite.library.base.rows import take_rows
-from rlite.library.stats.coefficient_tables import formatted, rounded
+from rlite.library.stats.coefficient_tables import rounded
 from rlite.library.stats.fits import present, qr_of
+from rlite.library.stats.model_printing import plain
 from rlite.library.stats.tail_areas import f_tail, two_sided
 from rlite.numerics import deletion
 from rlite.numerics.least_squares import decompose, unscaled_covariance
@@ -28,16 +29,16 @@ from rlite.values import (
 from rlite.values.arrays import np
 
 
-def _column_names(matrix: Value, letter: str) -> list[str]:
+def _column_names(matrix: Value) -> list[str]:
     count = as_matrix(matrix).shape[1]
-    return dimnames_of(matrix)[1] or ([letter] if count == 1 else [f"{letter}{j + 1}" for j in range(count)])
+    return dimnames_of(matrix)[1] or (["X"] if count == 1 else [f"X{j + 1}" for j in range(count)])
 
 
 @builtin("x, y, wt = NULL, intercept = TRUE, tolerance = 1e-07, yname = NULL")
 def lsfit(x: Value, y: Value, wt: Doubles | None, intercept: bool, tolerance: float, yname: Strings | None) -> List:
     """Regresses each column of `y` on the columns of `x`."""
     x, y = rcall("as.matrix", x), rcall("as.matrix", y)
-    names, cells, targets = ["Intercept"] * intercept + _column_names(x, "X"), as_matrix(x), as_matrix(y)
+    names, cells, targets = ["Intercept"] * intercept + _column_names(x), as_matrix(x), as_matrix(y)
     cells, weights = np.c_[np.ones((len(cells), int(intercept))), cells], np.ones(len(targets)) if wt is None else wt
     if len(cells) != len(targets):
         raise RError(f"'X' matrix has {len(cells)} cases (rows), 'Y' has {len(targets)} cases (rows)")
@@ -58,7 +59,7 @@ def lsfit(x: Value, y: Value, wt: Doubles | None, intercept: bool, tolerance: fl
         warn("'X' matrix was collinear")
     estimates, residuals = np.nan_to_num(qr.coefficients(weighted)), np.full(targets.shape, NA_REAL)
     residuals[good] = np.where(roots > 0, qr.residuals(weighted) / roots, 0)
-    responses, names = yname or _column_names(y, "Y"), [names[j] for j in qr.pivot]
+    responses, names = yname or [f"Y{j + 1}" for j in range(targets.shape[1])], [names[j] for j in qr.pivot]
 
     def shaped(values: Array, rows: list[str] | None = None) -> Vector:
         return doubles(values, rows) if targets.shape[1] == 1 else make_matrix(values, rows, responses)
@@ -147,7 +148,7 @@ def ls_print(ls_out: List, digits: int, print_it: bool) -> Value:
         np.full(len(statistic), fit.df),
         f_tail(statistic, rank - first, fit.df),
     )
-    summary = np.array([formatted(rounded(column, digits), print_style().digits) for column in figures], object).T
+    summary = np.array([[*map(plain, rounded(column, digits).tolist())] for column in figures], object).T
     tables = []
     for j, (sigma, share, f, df_model, df_error, p) in enumerate(summary):
         t = estimates[:rank, j] / fit.errors[:, j]

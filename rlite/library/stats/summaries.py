@@ -23,6 +23,7 @@ from rlite.values import (
     as_matrix,
     dimnames_of,
     doubles,
+    inherits,
     integers,
     is_call,
     logicals,
@@ -137,6 +138,8 @@ def summary_mlm(object_: Value, dots: Dots) -> List:
 
 
 def has_fixed_dispersion(fit: Fit) -> bool:
+    if inherits(fit.value, "negbin"):
+        return True
     own = fit["family"].get("dispersion") if isinstance(fit["family"], List) else None
     return fit.family_name() in ("binomial", "poisson") or (own is not None and not np.isnan(as_float(own)))
 

@@ -23,6 +23,7 @@ from rlite.values import (
     attr,
     attrs_except,
     box,
+    class_of,
     dim_of,
     dimnames_of,
     inherits,
@@ -33,6 +34,7 @@ from rlite.values import (
     make_list,
     names_of,
     only_attrs,
+    reordered_attrs,
     row_count,
     row_labels,
     type_of,
@@ -48,6 +50,13 @@ def make_tibble(columns: Mapping[str, Any] | Sequence[tuple[str, Any]], size: in
     """A tibble of equally long columns, unchecked. They go through `to_value`."""
     frame = make_frame(columns, size, TIBBLE)
     return frame.replace_attrs({name: frame.attrs[name] for name in ("row.names", "names", "class")})
+
+
+def without_specification(x: List) -> List:
+    """`x` without readr's record of how its columns were read, which a change of columns outdates."""
+    if not inherits(x, "spec_tbl_df"):
+        return x
+    return with_attrs(x, {"spec": None, "problems": None, "class": [c for c in class_of(x) if c != "spec_tbl_df"]})
 
 
 def plain_tibble(frame: List) -> List:
@@ -166,7 +175,7 @@ def as_tibble(x: Value, rows: int | None, name_repair: Value | None, rownames: V
     result = recycled_tibble(columns, size, "check_unique" if name_repair is None else name_repair)
     if is_frame(x):
         kept = attrs_except(x, "names", "class", "row.names", "groups", "spec", "problems")
-        result = result.replace_attrs(result.attrs | kept)
+        result = reordered_attrs(result.replace_attrs(result.attrs | kept), last=("names", "class"))
     if rownames is None:
         return result
     labels = row_labels(x) if is_frame(x) else (dimnames_of(x)[0] if dim else names_of(x)) or row_labels(result)
@@ -216,9 +225,8 @@ def is_tibble(x: Value) -> bool:
 def as_plain_frame(x: List) -> List:
     """A tibble as a plain data frame."""
     columns = [with_attrs(c, {"names": None}) if isinstance(c, Vector) and "names" in c.attrs else c for c in x.data]
-    return with_attrs(
-        List(columns, x.attrs), {"class": "data.frame", "groups": None, "row.names": automatic_row_names(row_count(x))}
-    )
+    changes = {"class": "data.frame", "groups": None, "row.names": automatic_row_names(row_count(x))}
+    return reordered_attrs(with_attrs(List(columns, without_specification(x).attrs), changes), last=["class"])
 
 
 reexport("rlang", "has_name")

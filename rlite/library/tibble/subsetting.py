@@ -20,6 +20,7 @@ from rlite.values import (
     is_frame,
     length,
     names_of,
+    reordered_attrs,
     row_count,
     row_labels,
     strings,
@@ -118,7 +119,7 @@ def subset_tibble(x: List, i: Optional, j: Optional, drop: bool, context: Contex
     x = x.replace_attrs(x.attrs | {"row.names": automatic_row_names(row_count(x))})
     if rows is not None:
         x = vec_slice(x, np.where(rows < row_count(x), rows, -1))
-    return x.data[0] if drop and len(x) == 1 else x
+    return x.data[0] if drop and len(x) == 1 else x if i is j is MISSING else reordered_attrs(x, ("names", "row.names"))
 
 
 def _cells(x: List, index: Value) -> Value:
@@ -195,7 +196,7 @@ def replace_column_or_cell(x: List, i: Value, j: Optional, value: Value) -> List
     positions = _column_positions(names, i if j is MISSING else j, grow=True)
     if len(positions) != 1:
         raise abort("Can't assign column with a subscript that is not of size 1.")
-    return _assigned(x, MISSING if j is MISSING else i, names, positions, [value])
+    return reordered_attrs(_assigned(x, MISSING if j is MISSING else i, names, positions, [value]), ["names"])
 
 
 @builtin("x, name, value", method=("$<-", "tbl_df"))

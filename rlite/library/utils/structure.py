@@ -59,6 +59,7 @@ from rlite.values import (
     with_class,
 )
 from rlite.values.arrays import np
+from rlite.values.formal import is_s4, slots_of
 from rlite.values.functions import FunctionCode
 
 _CODE = DEFAULT_CONTROL - {"showAttributes"}
@@ -177,6 +178,11 @@ def show(value: Value, layout: Layout) -> None:
     value = box(value)
     if value is None:
         write(" NULL\n")
+    elif is_s4(value) and not isinstance(value, Env):
+        slots, package = slots_of(value), as_str(attr(attr(value, "class"), "package"))
+        size = f"{len(slots)} slot{'s' * (len(slots) != 1)}"
+        write(f"Formal class '{class_of(value)[0]}' [package \"{package}\"] with {size}\n")
+        show_components(make_list(slots), layout._replace(comp_str="@ ", indent_str=layout.indent_str + " .."))
     elif isinstance(value, Vector):
         line, shown = vector_line(value, layout)
         write(line + "\n")

@@ -23,6 +23,7 @@ VECTOR_CODES: Final = {
 VECTOR_KINDS: Final = {code: kind for kind, code in VECTOR_CODES.items()}
 
 IS_OBJECT, HAS_ATTRIBUTES, HAS_TAG = 1 << 8, 1 << 9, 1 << 10
+IS_S4 = 1 << 16
 LATIN1, UTF8, ASCII, LOCKED_BINDING = 1 << 14, 1 << 15, 1 << 18, 1 << 26
 
 #: The attribute of a closure that stands for one of rlite's functions. It holds "package::name".

@@ -30,6 +30,7 @@ from rlite.values import (
     unsupported,
 )
 from rlite.values.arrays import np
+from rlite.values.formal import S4Object
 from rlite.values.vectors import DTYPES, NO_ATTRS, Attributes
 
 _UNBOUND = object()
@@ -118,6 +119,8 @@ class _Reader:
                 codes.MISSING_ARGUMENT: MISSING,
                 codes.UNBOUND: _UNBOUND,
             }[code]
+        if code == codes.S4:
+            return S4Object(self.attributes(flags))
         value = self.rare_item(code)
         self.attributes(flags)
         return value
@@ -134,8 +137,6 @@ class _Reader:
             for _ in range(2 if code == codes.POINTER else 0):
                 self.value()
             return None
-        if code == codes.S4:
-            raise unsupported("reading an S4 object")
         raise ValueError("unknown type")
 
     def remember(self, value: Value) -> Value:

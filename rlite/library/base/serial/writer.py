@@ -28,6 +28,7 @@ from rlite.values import (
     unsupported,
 )
 from rlite.values.arrays import np
+from rlite.values.formal import S4Object
 from rlite.values.functions import Native
 from rlite.values.vectors import NO_ATTRS, Attributes
 
@@ -53,7 +54,8 @@ def serialize(value: Value, version: int = 3, as_text: bool = False) -> bytes:
 
 
 def _flags(code: int, attrs: Attributes) -> int:
-    return code | codes.HAS_ATTRIBUTES * bool(attrs) | codes.IS_OBJECT * ("class" in attrs)
+    is_s4 = "class" in attrs and "package" in attrs["class"].attrs
+    return code | codes.HAS_ATTRIBUTES * bool(attrs) | codes.IS_OBJECT * ("class" in attrs) | codes.IS_S4 * is_s4
 
 
 class _Writer:
@@ -101,6 +103,9 @@ class _Writer:
             self.bytes(value.name.encode())
         elif isinstance(value, Native):
             self.closure(stand_in(value))
+        elif type(value) is S4Object:
+            self.integers(_flags(codes.S4, value.attrs))
+            self.attributes(value.attrs)
         elif type(value) is Promise:
             self.promise(value)
         elif type(value) is Dots:
@@ -157,7 +162,7 @@ class _Writer:
             return
         self.integers(codes.ENVIRONMENT, int(env.locked))
         self.item(env.parent)
-        self.cells(list(env.vars.items()), locked=env.locked_names)
+        self.cells(list(env.vars.items()), locked=env.locked_names.difference(env.setters or ()))
         self.item(None)
         self.cells(env.attrs.items())
 

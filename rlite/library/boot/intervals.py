@@ -1,0 +1,234 @@
+"""Bootstrap confidence intervals, and the influence values that the BCa interval needs."""
+
+from __future__ import annotations
+
+import math
+
+from rlite.evaluator import (
+    Context,
+    Dots,
+    Doubles,
+    Integers,
+    Strings,
+    builtin,
+    call_function,
+    match_choice,
+    print_default,
+    rcall,
+    write,
+)
+from rlite.library.boot.resampling import replicates_at, resampled_indices, strata_codes
+from rlite.library.stats.tail_areas import t_quantile
+from rlite.numerics.bootstrap import adjusted_levels, frequencies, order_statistics, regression_influence
+from rlite.values import (
+    Array,
+    Function,
+    List,
+    RError,
+    Symbol,
+    Value,
+    as_doubles,
+    as_int,
+    as_matrix,
+    as_str,
+    box,
+    doubles,
+    length,
+    make_call,
+    make_list,
+    make_matrix,
+    names_of,
+    to_value,
+    warn,
+)
+from rlite.values.arrays import np
+
+#: By component: the `type` that asks for it, its heading, and its names in the two kinds of note.
+_KINDS = {
+    "normal": ("norm", "     Normal        ", "", ""),
+    "basic": ("basic", "      Basic         ", "Basic", "basic"),
+    "student": ("stud", "    Studentized     ", "Studentized", "studentized"),
+    "percent": ("perc", "    Percentile     ", "Percentile", "percentile"),
+    "bca": ("bca", "       BCa          ", "BCa", "BCa"),
+}
+
+
+def _perturbed_influence(result: List, index: int, jackknife: bool, dots: Dots) -> Array:
+    """From leaving out each observation, or from giving it a little more weight."""
+    strata, stype = strata_codes(result.get("strata")), as_str(result.get("stype"))
+    sizes, count = np.bincount(strata)[strata], len(strata)
+
+    def statistic(selection: Array) -> float:
+        args = [result.get("data"), to_value(selection), *dots]
+        return as_doubles(call_function(result.get("statistic"), args, ["", "", *dots.names]))[index - 1]
+
+    def weighted(masses: Array) -> float:
+        if stype == "w":
+            return statistic(masses / np.bincount(strata, masses)[strata])
+        return statistic(np.flatnonzero(masses) + 1 if stype == "i" else masses)
+
+    original, step = weighted(np.ones(count)), 0.001 / count
+    extra = -np.ones(count) if jackknife else sizes * step / (1 - step)
+    changes = np.array([weighted(1 + extra * (np.arange(count) == i)) - original for i in range(count)])
+    return changes * (1 - sizes) if jackknife else changes / step
+
+
+@builtin("boot.out, data = NULL, statistic = NULL, type = NULL, stype = NULL, index = 1, t = NULL, strata, eps, ...")
+def empinf(boot_out: List, type_: str | None, index: int, t: Doubles | None, dots: Dots) -> Array:
+    """The empirical influence of each observation on a bootstrapped statistic."""
+    if as_str(boot_out.get("sim")) == "parametric":
+        raise RError("influence values cannot be found from a parametric bootstrap")
+    by_weights = as_str(boot_out.get("stype")) == "w"
+    kind = match_choice(type_ or ("inf" if by_weights and t is None else "reg"), ("reg", "inf", "jack"))
+    if kind == "inf" and not by_weights:
+        raise RError('\'stype\' must be "w" for type="inf"')
+    if kind != "reg":
+        return _perturbed_influence(boot_out, index, kind == "jack", dots)
+    t = replicates_at(boot_out, index) if t is None else t
+    drawn, known = resampled_indices(boot_out), np.isfinite(t)
+    return regression_influence(
+        frequencies(drawn, drawn.shape[1])[known], t[known], strata_codes(boot_out.get("strata"))
+    )
+
+
+def _percentiles(t: Array, levels: Array) -> tuple[Array, Array]:
+    ranks, values = order_statistics(t, levels)
+    if ((ranks <= 1) | (ranks >= len(t))).any():
+        warn("extreme order statistics used as endpoints", make_call("norm.inter", Symbol("t"), Symbol("alpha")))
+    return as_doubles(rcall("round", ranks.ravel(), 2)).reshape(ranks.shape), values
+
+
+def _bca_levels(t: Array, t0: float, influence: Array, levels: Array) -> Array:
+    bias = t_quantile(np.mean(t < t0))
+    acceleration = np.sum(influence**3) / (6 * np.sum(influence**2) ** 1.5)
+    for name, value in (("'w' is infinite", bias), ("'a' is NA", acceleration)):
+        if not np.isfinite(value):
+            raise RError(f"estimated adjustment {name}")
+    return adjusted_levels(levels, bias, acceleration)
+
+
+def _through(function: Value, values: Array) -> Array:
+    if function is None:
+        return values
+    return as_doubles(call_function(function, [doubles(values.ravel())])).reshape(values.shape)
+
+
+@builtin(
+    'boot.out, conf = 0.95, type = "all", index = NULL, var.t0 = NULL, var.t = NULL, t0 = NULL, t = NULL, L = NULL,'
+    "h, hdot, hinv, ...",
+    name="boot.ci",
+)
+def boot_ci(
+    boot_out: List,
+    conf: Doubles,
+    type_: Strings,
+    index: Integers | None,
+    var_t0: float | None,
+    var_t: Doubles | None,
+    t0: Value,
+    t: Doubles | None,
+    L: Doubles | None,
+    h: Function | None,
+    hdot: Function | None,
+    hinv: Function | None,
+    dots: Dots,
+    context: Context,
+) -> Value:
+    """Normal, basic, studentized, percentile and BCa intervals from a bootstrap."""
+    if (t is None) != (t0 is None):
+        raise RError("'t' and 't0' must be supplied together")
+    originals, given = box(boot_out.get("t0")), t
+    places = list(range(1, min(2, length(originals)) + 1)) if index is None or not len(index) else index.tolist()
+    if t is None:
+        t, t0 = replicates_at(boot_out, places[0]), rcall("[", originals, places[0])
+        if len(places) > 1 and var_t is None:
+            var_t, var_t0 = replicates_at(boot_out, places[1]), as_doubles(originals)[places[1] - 1]
+    known = np.isfinite(t)
+    if not known.any() or np.abs(t[known] - t[known].mean()).max() < min(1e-8, t[known].mean() / 1e6):
+        print_default(
+            f"All values of t are equal to  {as_str(t[known].mean().item())} \n Cannot calculate confidence intervals"
+        )
+        return None
+    if len(t) != as_int(boot_out.get("R")):
+        raise RError(f"'t' must of length {as_int(boot_out.get('R'))}")
+    t, centre = t[known], as_doubles(t0)[:1]
+    slope = np.ones(1) if hdot is None else _through(hdot, centre)
+    variances = None if var_t is None else var_t[known] * (1 if hdot is None else _through(hdot, t) ** 2)
+    t, centre = _through(h, t), _through(h, centre)
+    wanted = [name for name, kind in _KINDS.items() if kind[0] in type_ or "all" in type_]
+    levels = np.column_stack([1 - conf, 1 + conf]) / 2
+    parts = {"R": len(t), "t0": doubles(_through(hinv, centre), names_of(t0)), "call": context.matched_call()}
+    for name in wanted:
+        ranks = np.empty((len(conf), 0))
+        if name == "normal":
+            spread = (
+                t.std(ddof=1)
+                if var_t0 is None or index is None or len(places) > 1
+                else math.sqrt(var_t0) * abs(slope[0])
+            )
+            limits = 2 * centre - t.mean() + spread * t_quantile(levels)
+        elif name == "basic":
+            ranks, values = _percentiles(t, levels[:, ::-1])
+            limits = 2 * centre - values
+        elif name == "student":
+            if variances is None or var_t0 is None:
+                warn("bootstrap variances needed for studentized intervals")
+                continue
+            pivots = (t - centre) / np.sqrt(variances)
+            if not np.isfinite(pivots).any():
+                raise RError("no studentized replicate is finite")
+            ranks, values = _percentiles(pivots[np.isfinite(pivots)], levels[:, ::-1])
+            limits = centre - np.sqrt(var_t0) * np.abs(slope) * values
+        elif name == "percent":
+            ranks, limits = _percentiles(t, levels)
+        else:
+            influence = empinf(boot_out, None, places[0], given, dots) if L is None else L
+            ranks, limits = _percentiles(t, _bca_levels(t, centre[0], influence * slope, levels))
+        table = np.column_stack([conf, ranks, _through(hinv, limits)])
+        parts[name] = make_matrix(table, None, ["conf"] + [""] * (table.shape[1] - 1))
+    return make_list(parts, classes="bootci")
+
+
+@builtin("x, hinv = NULL, ...", method=("print", "bootci"), visible=False)
+def print_intervals(x: List, hinv: Function | None) -> Value:
+    """Prints bootstrap intervals, with a note on those that rest on few replicates."""
+    count, call = as_int(x.get("R")), x.get("call")
+    tables = {name: as_matrix(x.get(name)) for name in _KINDS if x.get(name) is not None}
+    limits = {name: _through(hinv, table[:, -2:]) for name, table in tables.items()}
+    write(f"BOOTSTRAP CONFIDENCE INTERVAL CALCULATIONS\nBased on {count} bootstrap replicates\n\nCALL : \n")
+    rcall("dput", call, control=None)
+    write("\nIntervals : ")
+    largest = max((np.nanmax(np.abs(pair)) for pair in limits.values()), default=1)
+    decimals = 4 - int(np.clip(np.ceil(np.log10(largest)), 0, 4))
+    width, names = (4, 5, 5, 6, 7)[decimals], list(tables)
+    split = 3 if len(names) in (3, 5) else 2
+    for block in filter(None, (names[:split], names[split:])):
+        write("\nLevel " + " ".join(_KINDS[name][1] for name in block))
+        for row, level in enumerate(tables[block[0]][:, 0]):
+            cells = [", ".join(f"{end:{width}.{decimals}f}" for end in limits[name][row]) for name in block]
+            write(
+                f"\n{100 * level:g}%   "
+                + "   ".join(f"({cell} )" for cell in cells)
+                + "   "[: 2 + (row + 1 < len(tables[block[0]]))]
+            )
+        write("\n")
+    transformed, restored = "h" in (call.tags or ()), "hinv" in (call.tags or ()) or hinv is not None
+    if transformed == restored:
+        write(
+            "Calculations on Transformed Scale;  Intervals on Original Scale\n"
+            if transformed
+            else "Calculations and Intervals on Original Scale\n"
+        )
+    else:
+        write(
+            "Calculations and Intervals on Transformed Scale\n"
+            if transformed
+            else "Calculations on Original Scale but Intervals Transformed\n"
+        )
+    for name in names["normal" in names :]:
+        low, high = tables[name][:, 1:3].min(), tables[name][:, 1:3].max()
+        if low <= 1 or high >= count:
+            write(f"Warning : {_KINDS[name][2]} Intervals used Extreme Quantiles\n")
+        if low <= 10 or high >= count - 9:
+            write(f"Some {_KINDS[name][3]} intervals may be unstable\n")
+    return x

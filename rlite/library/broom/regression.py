@@ -1,0 +1,237 @@
+"""Linear and generalised linear models, and their relatives in MASS and lmtest."""
+
+from __future__ import annotations
+
+from rlite.evaluator import Choice, builtin, current, evaluate, muffled, rcall
+from rlite.library.broom.tables import (
+    COEFFICIENTS,
+    CONFIDENCE,
+    Columns,
+    aligned,
+    augmented,
+    coefficient_columns,
+    exponentiated,
+    intervals,
+    matrix_columns,
+    measures,
+    observations,
+    parts,
+    table,
+)
+from rlite.library.rlang.combining import vec_c
+from rlite.library.rlang.errors import abort
+from rlite.syntax import deparse
+from rlite.values import (
+    NA_REAL,
+    Env,
+    List,
+    Value,
+    as_doubles,
+    as_float,
+    as_matrix,
+    as_strings,
+    attr,
+    bare,
+    columns_of,
+    dimnames_of,
+    doubles,
+    inherits,
+    is_frame,
+    is_numeric,
+    length,
+    names_of,
+    strings,
+)
+from rlite.values.arrays import np
+
+_TIDY = f"x, {CONFIDENCE}, exponentiate = FALSE, ..."
+_LIKELIHOOD = "logLik AIC BIC deviance"
+
+
+@builtin(_TIDY, method=("tidy", "lm", "glm", "negbin"))
+def tidy_lm(x: List, conf_int: bool, conf_level: float, exponentiate: bool) -> List:
+    """A row for each coefficient, with its standard error and test."""
+    estimates, matrix = rcall("coef", x), rcall("summary", x).get("coefficients")
+    terms = names_of(estimates) or []
+    columns = {"term": strings(terms)} | aligned(
+        matrix_columns(matrix, COEFFICIENTS), dimnames_of(matrix)[0] or [], terms
+    )
+    return table(exponentiated(columns | (intervals(x, conf_level, columns["term"]) if conf_int else {}), exponentiate))
+
+
+def _with_t_intervals(matrix: Value, df: Value, wanted: bool, level: float) -> Columns:
+    columns = coefficient_columns(matrix)
+    if not wanted:
+        return columns
+    margin = as_float(rcall("qt", (1 + level) / 2, df)) * columns["std.error"]
+    return columns | {"conf.low": columns["estimate"] - margin, "conf.high": columns["estimate"] + margin}
+
+
+@builtin(f"x, {CONFIDENCE}, ...", method=("tidy", "summary.lm"))
+def tidy_summary_lm(x: List, conf_int: bool, conf_level: float) -> List:
+    """A row for each coefficient of a model's summary."""
+    return table(_with_t_intervals(x.get("coefficients"), x.get("df").element(1), conf_int, conf_level))
+
+
+@builtin(f"x, {CONFIDENCE}, ...", method=("tidy", "mlm"))
+def tidy_mlm(x: List, conf_int: bool, conf_level: float) -> List:
+    """A row for each coefficient of each response."""
+    return vec_c(
+        [
+            table(
+                {"response": name.removeprefix("Response ")}
+                | columns_of(tidy_summary_lm(summary, conf_int, conf_level))
+            )
+            for name, summary in rcall("summary", x).items()
+        ]
+    )
+
+
+@builtin(f"x, {CONFIDENCE}, ...", method=("tidy", "coeftest"))
+def tidy_coeftest(x: Value, conf_int: bool, conf_level: float) -> List:
+    """A row for each tested coefficient."""
+    df = as_float(attr(x, "df") or 0.0)
+    return table(_with_t_intervals(x, df if df > 0 else np.inf, conf_int, conf_level))
+
+
+@builtin(f"x, {CONFIDENCE}, ...", method=("tidy", "rlm", "nls"))
+def tidy_with_normal_intervals(x: List, conf_int: bool, conf_level: float) -> List:
+    """A row for each coefficient, with Wald intervals if asked."""
+    return table(_with_t_intervals(rcall("summary", x).get("coefficients"), np.inf, conf_int, conf_level))
+
+
+@builtin(f"x, {CONFIDENCE}, exponentiate = FALSE, p.values = FALSE, ...", method=("tidy", "polr"))
+def tidy_polr(x: List, conf_int: bool, conf_level: float, exponentiate: bool) -> List:
+    """A row for each coefficient and each threshold."""
+    with muffled("message"):
+        columns = coefficient_columns(rcall("summary", x).get("coefficients"))
+    slopes = names_of(x.get("coefficients")) or []
+    if conf_int:
+        limits = intervals(x, conf_level, strings(slopes))
+        columns |= aligned({name: limit.data for name, limit in limits.items()}, slopes, columns["term"].tolist())
+    kinds = ["coefficient" if term in slopes else "scale" for term in columns["term"].tolist()]
+    return table(exponentiated(columns, exponentiate) | {"coef.type": kinds})
+
+
+def _overall_test(summary: List) -> Columns:
+    statistic, top, bottom = (
+        [NA_REAL] * 3 if summary.get("fstatistic") is None else summary.get("fstatistic").elements()
+    )
+    p_value = rcall("pf", statistic, top, bottom, **{"lower.tail": False})
+    named = summary.get("fstatistic") is not None
+    tests = {"statistic": (statistic, "value"), "p.value": (p_value, "value"), "df": (top, "numdf")}
+    return parts(summary, "r.squared adj.r.squared sigma") | {
+        name: doubles([as_float(value)], [label] if named else None) for name, (value, label) in tests.items()
+    }
+
+
+@builtin("x, ...", method=("glance", "lm"))
+def glance_lm(x: List) -> List:
+    """One row of a linear model's fit, overall test and information criteria."""
+    if inherits(x, "mlm"):
+        raise abort("No `glance()` method for objects of class <mlm/lm>.")
+    return table(_overall_test(rcall("summary", x)) | measures(x, f"{_LIKELIHOOD} df.residual nobs"))
+
+
+@builtin("x, ...", method=("glance", "summary.lm"))
+def glance_summary_lm(x: List) -> List:
+    """One row of the fit and overall test in a model's summary."""
+    rank, residual, _ = x.get("df").tolist()
+    return table(_overall_test(x) | {"df.residual": int(residual), "nobs": float(rank + residual)})
+
+
+@builtin("x, ...", method=("glance", "glm", "negbin"))
+def glance_glm(x: List) -> List:
+    """One row of a generalised linear model's deviances and information criteria."""
+    return table(parts(x, "null.deviance df.null") | measures(x, f"{_LIKELIHOOD} df.residual nobs"))
+
+
+@builtin("x, ...", method=("glance", "rlm"))
+def glance_rlm(x: List) -> List:
+    """One row of a robust fit's scale and information criteria."""
+    return table(parts(x, "sigma=s converged") | measures(x, f"{_LIKELIHOOD} nobs"))
+
+
+@builtin("x, ...", method=("glance", "polr"))
+def glance_polr(x: List) -> List:
+    """One row of an ordinal model's information criteria."""
+    return table(parts(x, "edf") | measures(x, f"{_LIKELIHOOD} df.residual nobs"))
+
+
+def residual_column(x: Value, data: Value, fitted: Value) -> Columns:
+    """The response less the fitted values, if `data` holds what the response is computed from."""
+    formula, columns = rcall("formula", x), columns_of(data) if is_frame(data) else {}
+    response = columns.get(deparse(formula.args[0]))
+    if response is None and set(as_strings(rcall("all.vars", formula.args[0]))) <= columns.keys():
+        response = evaluate(formula.args[0], Env(attr(formula, ".Environment") or current().global_env, columns))
+    usable = is_numeric(response) and length(response) == length(fitted)
+    return {".resid": as_doubles(response) - as_doubles(fitted)} if usable else {}
+
+
+def _influence(x: List, residual_type: str | None = None) -> Columns:
+    """Leverage and influence. Cases of no weight, which R's measures leave out, get zeros."""
+    influence, weights = rcall("influence", x, **{"do.coef": False}), rcall("weights", x)
+    columns = {
+        ".hat": influence.get("hat"),
+        ".sigma": influence.get("sigma"),
+        ".cooksd": rcall("cooks.distance", x),
+        ".std.resid": rcall("rstandard", x, **({"type": residual_type} if residual_type else {})),
+    }
+    if weights is None or length(columns[".hat"]) == length(weights):
+        return {name: bare(column) for name, column in columns.items()}
+    used = as_doubles(weights) != 0
+    positions = np.where(used, np.cumsum(used) - 1, -1)
+    return {name: np.append(as_doubles(column), 0.0)[positions] for name, column in columns.items()}
+
+
+def fitted_data(x: Value, data: Value, newdata: Value) -> Value:
+    return newdata if newdata is not None else data if data is not None else rcall("model.frame", x)
+
+
+def predicted(x: Value, newdata: Value, **options: Value) -> Value:
+    return rcall("predict", x, **({} if newdata is None else {"newdata": newdata}), **options)
+
+
+@builtin(
+    "x, data = NULL, newdata = NULL, se_fit = FALSE, interval = c('none', 'confidence', 'prediction'), "
+    "conf.level = 0.95, ..., level = conf.level",
+    method=("augment", "lm"),
+)
+def augment_lm(x: List, data: Value, newdata: Value, se_fit: bool, interval: Choice, level: float) -> List:
+    """The data with fitted values, residuals and measures of influence; for new data, predictions."""
+    if inherits(x, "mlm"):
+        raise abort("No `augment()` method for objects of class <mlm/lm>.")
+    rows = fitted_data(x, data, newdata)
+    result = predicted(x, newdata, interval=interval, level=level, **{"se.fit": se_fit})
+    added = dict(zip([".fitted", ".lower", ".upper"], as_matrix(result.get("fit") if se_fit else result).T))
+    added |= {".se.fit": bare(result.get("se.fit"))} if se_fit else {}
+    added |= residual_column(x, rows, doubles(added[".fitted"]))
+    if newdata is None:
+        added |= _influence(x)
+    return augmented(observations(rows), added)
+
+
+@builtin(
+    "x, data = NULL, newdata = NULL, type.predict = c('link', 'response', 'terms'), "
+    "type.residuals = c('deviance', 'pearson'), se_fit = FALSE, ...",
+    method=("augment", "glm"),
+)
+def augment_glm(
+    x: List, data: Value, newdata: Value, type_predict: Choice, type_residuals: Choice, se_fit: bool
+) -> List:
+    """The data with fitted values, residuals and measures of influence; for new data, predictions."""
+    result = predicted(x, newdata, type=type_predict, **{"se.fit": se_fit})
+    fit = result.get("fit") if se_fit else result
+    added = {
+        ".fitted": fit if type_predict == "terms" else bare(fit),
+        ".se.fit": bare(result.get("se.fit")) if se_fit else None,
+    }
+    if newdata is None:
+        added |= {".resid": bare(rcall("residuals", x, type=type_residuals))} | _influence(x, type_residuals)
+    return augmented(observations(fitted_data(x, data, newdata)), added)
+
+
+@builtin("x, data = NULL, newdata = NULL, type.predict = 'class', ...", method=("augment", "polr"))
+def augment_polr(x: List, data: Value, newdata: Value, type_predict: str) -> List:
+    """The data with the predicted category."""
+    return augmented(observations(fitted_data(x, data, newdata)), {".fitted": predicted(x, newdata, type=type_predict)})

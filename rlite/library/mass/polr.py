@@ -1,0 +1,335 @@
+"""Proportional-odds regression, and its kin with other links, for an ordered response."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from rlite.evaluator import Choice, Context, Dots, Doubles, Optional, builtin, message, print_default, rcall, write
+from rlite.library.base.rows import take_rows
+from rlite.library.mass.negative_binomial import likelihood_ratio_table
+from rlite.library.mass.rlm import print_correlations
+from rlite.library.stats.coefficient_tables import digits_or
+from rlite.library.stats.confint import _chosen, _tails
+from rlite.library.stats.extractors import padded
+from rlite.library.stats.fits import present
+from rlite.library.stats.frame_variables import factor_levels, offset_of, response_of, weights_of
+from rlite.library.stats.model_frame import build_frame, frame_of_call, frame_of_fit
+from rlite.library.stats.model_matrix import Design, make_design
+from rlite.library.stats.model_printing import call_text, omission_note
+from rlite.library.stats.tail_areas import t_quantile
+from rlite.library.stats.terms import read_terms, terms_of, without_response
+from rlite.numerics.minimisers import Limits, Minimum, variable_metric
+from rlite.numerics.ordinal import Ordinal, category_chances, cut_points, cut_slopes
+from rlite.numerics.profiles import profile_limits
+from rlite.values import (
+    NA_REAL,
+    Array,
+    Env,
+    List,
+    RError,
+    Value,
+    Vector,
+    as_bool,
+    as_doubles,
+    as_float,
+    as_int,
+    as_matrix,
+    as_str,
+    as_strings,
+    attr,
+    combine,
+    doubles,
+    factor_codes,
+    inherits,
+    integers,
+    length,
+    levels_of,
+    make_factor,
+    make_matrix,
+    names_of,
+    row_count,
+    type_of,
+    unsupported,
+    warn,
+    with_attrs,
+)
+from rlite.values.arrays import np
+
+_STARTING_LINKS = {"logistic": "logit", "cauchit": "cauchit"}
+_PROFILE_STEPS = 10
+
+
+def _problem(frame: List, design: Design, columns: Sequence[int], method: str) -> Ordinal:
+    count, weights, offset = design.shape[0], weights_of(frame), offset_of(frame)
+    return Ordinal(
+        design[:][:, columns],
+        factor_codes(response_of(frame)),
+        np.ones(count) if weights is None else weights,
+        np.zeros(count) if offset is None else offset,
+        method,
+    )
+
+
+def _binary_start(problem: Ordinal, levels: int) -> Array:
+    """Coefficients from a binary regression at the middle level, NaN if aliased, and evenly spread cut points."""
+    family, middle = rcall("binomial", _STARTING_LINKS.get(problem.method, "probit")), levels // 2
+    x = np.c_[np.ones(len(problem.y)), problem.x]
+    fit = rcall("glm.fit", x, problem.y >= middle, problem.weights, family=family, offset=problem.offset)
+    if not as_bool(fit.get("converged")):
+        raise RError("attempt to find suitable starting values failed")
+    estimates, ranks = as_doubles(fit.get("coefficients")), np.arange(1, levels)
+    spacing = np.log(ranks / (levels - ranks)) / (1 if problem.method == "logistic" else 1.7)
+    return np.r_[estimates[1:], spacing - estimates[0] - spacing[middle - 1]]
+
+
+def _as_gaps(estimates: Array, size: int) -> Array:
+    return np.r_[estimates[: size + 1], np.log(np.diff(estimates[size:]))]
+
+
+def _minimum(problem: Ordinal, estimates: Array, control: dict[str, Value]) -> Minimum:
+    if unknown := set(control) - {"maxit", "reltol"}:
+        raise unsupported(f"the control '{min(unknown)}' of polr()")
+    start = _as_gaps(estimates, problem.x.shape[1])
+    if not math.isfinite(first := problem.misfit(start)):
+        raise RError("initial value in 'vmmin' is not finite")
+    limits = Limits(as_int(control.get("maxit", 100)), as_float(control.get("reltol", 2.0**-26)))
+    return variable_metric(problem.misfit, problem.gradient, start, first, limits)
+
+
+@builtin(
+    "formula, data, weights, start, ..., control, subset, na.action, contrasts = NULL, Hess = FALSE, model = TRUE, "
+    'method = c("logistic", "probit", "loglog", "cloglog", "cauchit")',
+    ignore="weights subset na.action",
+)
+def polr(
+    context: Context,
+    formula: Value,
+    data: Value | None,
+    start: Doubles | None,
+    control: List | None,
+    contrasts: Value,
+    hess: bool,
+    model: bool,
+    method: Choice,
+) -> List:
+    """Fits a cumulative link model to an ordered factor."""
+    frame = frame_of_call(context, formula, data)
+    terms, levels = frame.attrs["terms"], levels_of(response_of(frame))
+    if len(levels) < 3:
+        raise RError("response must have 3 or more levels" if levels else "response must be a factor")
+    design = make_design(terms, frame, contrasts)
+    if not read_terms(terms).intercept:
+        warn("an intercept is needed and assumed")
+    columns = np.flatnonzero(design.assign)
+    if start is None:
+        start = _binary_start(_problem(frame, design, columns.tolist(), method), len(levels))
+        if np.isnan(start).any():
+            warn("design appears to be rank-deficient, so dropping some coefs")
+            columns, start = columns[~np.isnan(start[: len(columns)])], start[~np.isnan(start)]
+    elif len(start) != len(columns) + len(levels) - 1:
+        raise RError("'start' is not of the correct length")
+    problem, size = _problem(frame, design, columns.tolist(), method), len(columns)
+    best = _minimum(problem, start, dict(control.items()) if control else {})
+    names = [*(design.names[j] for j in columns), *(f"{low}|{high}" for low, high in pairwise(levels))]
+    cuts, eta, count = cut_points(best.x[size:]), problem.offset + problem.x @ best.x[:size], problem.weights.sum()
+    count = int(count) if type_of(frame.get("(weights)")) == "integer" else count
+    parts = {
+        "coefficients": doubles(best.x[:size], names[:size] or None),
+        "zeta": doubles(cuts, names[size:]),
+        "deviance": 2 * best.value,
+        "fitted.values": make_matrix(category_chances(method, cuts, eta), design.row_labels, levels),
+        "lev": levels,
+        "terms": terms,
+        "df.residual": count - len(names),
+        "edf": len(names),
+        "n": count,
+        "nobs": count,
+        "call": context.matched_call(),
+        "method": method,
+        "convergence": best.code,
+        "niter": integers([best.evaluations, best.gradients], ["f.evals.function", "g.evals.gradient"]),
+        "lp": doubles(eta, design.row_labels),
+        "Hessian": make_matrix(problem.hessian(best.x), names, names) if hess else None,
+        "model": frame if model else None,
+        "na.action": attr(frame, "na.action"),
+        "contrasts": design.contrasts,
+        "xlevels": factor_levels(terms, frame),
+    }
+    return present(parts, "polr")
+
+
+def _estimates(fit: List) -> tuple[Array, list[str], int]:
+    """The coefficients and then the cut points, their names, and the number of coefficients."""
+    both = combine([fit.get("coefficients"), fit.get("zeta")], None)
+    return as_doubles(both), names_of(both) or [], length(fit.get("coefficients"))
+
+
+def _columns(fit: List, design: Design) -> list[int]:
+    return [design.names.index(name) for name in names_of(fit.get("coefficients")) or ()]
+
+
+def _problem_of(fit: List, env: Env) -> Ordinal:
+    frame = frame_of_fit(fit, env)
+    design = make_design(terms_of(fit), frame, fit.get("contrasts"))
+    return _problem(frame, design, _columns(fit, design), as_str(fit.get("method")))
+
+
+@builtin("object, ...", method=("vcov", "polr"))
+def vcov_polr(context: Context, object_: List) -> Vector:
+    """The covariances of the coefficients and the cut points."""
+    (estimates, names, size), hessian = _estimates(object_), object_.get("Hessian")
+    if hessian is None:
+        message("\nRe-fitting to get Hessian\n")
+        problem = _problem_of(object_, context.caller)
+        parameters = _minimum(problem, estimates, {}).x
+        hessian = make_matrix(problem.hessian(parameters))
+    else:
+        parameters = _as_gaps(estimates, size)
+    slopes = np.eye(len(names))
+    slopes[size:, size:] = cut_slopes(parameters[size:])
+    return make_matrix(slopes @ as_matrix(rcall("MASS::ginv", hessian)) @ slopes.T, names, names)
+
+
+@builtin("object, digits, correlation = FALSE, ...", method=("summary", "polr"))
+def summary_polr(context: Context, object_: List, digits: int | None, correlation: bool) -> List:
+    """The coefficients and the cut points, with standard errors."""
+    (estimates, names, size), covariance = _estimates(object_), vcov_polr(context, object_)
+    errors = np.sqrt(as_matrix(covariance).diagonal())
+    table = make_matrix(np.c_[estimates, errors, estimates / errors], names, ["Value", "Std. Error", "t value"])
+    more = {
+        "coefficients": table,
+        "pc": size,
+        "digits": digits_or(digits, 3),
+        "correlation": rcall("cov2cor", covariance) if correlation else None,
+    }
+    return present(dict(object_.items()) | more, "summary.polr")
+
+
+def _print_parts(x: List, coefficients: Value, cuts: Value, **style: Any) -> None:
+    write(
+        f"Call:\n{call_text(x.get('call'))}\n\n" + ("Coefficients:\n" if length(coefficients) else "No coefficients\n")
+    )
+    if length(coefficients):
+        print_default(coefficients, **style)
+    write("\nIntercepts:\n")
+    print_default(cuts, **style)
+    deviance = as_float(x.get("deviance"))
+    shown = [as_str(rcall("format", value, nsmall=2)) for value in (deviance, deviance + 2 * as_float(x.get("edf")))]
+    write(f"\nResidual Deviance: {shown[0]} \nAIC: {shown[1]} \n" + omission_note(x, "(", ")\n"))
+
+
+@builtin("x, ..., digits", method=("print", "polr"), visible=False)
+def print_polr(x: List, digits: int | None) -> List:
+    """Prints the coefficients, the cut points and the deviance."""
+    _print_parts(x, x.get("coefficients"), x.get("zeta"), digits=digits)
+    if as_int(x.get("convergence")):
+        write("Warning: did not converge as iteration limit reached\n")
+    return x
+
+
+@builtin("x, digits, ...", method=("print", "summary.polr"), visible=False)
+def print_summary_polr(x: List, digits: int | None) -> List:
+    """Prints the tables of coefficients and cut points."""
+    digits, table, size = digits or as_int(x.get("digits")), x.get("coefficients"), as_int(x.get("pc"))
+    texts = rcall("format", rcall("round", table, digits))
+    _print_parts(
+        x,
+        take_rows(table, np.arange(size)),
+        take_rows(texts, np.arange(size, row_count(table))),
+        digits=digits,
+        quote=False,
+    )
+    print_correlations(x.get("correlation"), digits)
+    return x
+
+
+@builtin('object, newdata, type = c("class", "probs"), ...', method=("predict", "polr"))
+def predict_polr(context: Context, object_: List, newdata: Value | None, type_: Choice) -> Value:
+    """The likeliest level for each case, or the probability of every level."""
+    levels, chances = as_strings(object_.get("lev")), padded(object_, object_.get("fitted.values"))
+    if newdata is not None:
+        terms = without_response(terms_of(object_))
+        frame = build_frame(terms, newdata, context.caller, na_action=None, xlev=object_.get("xlevels"))
+        design, offset = make_design(terms, frame, object_.get("contrasts")), offset_of(frame)
+        eta = design[:][:, _columns(object_, design)] @ as_doubles(object_.get("coefficients"))
+        cells = category_chances(
+            as_str(object_.get("method")), as_doubles(object_.get("zeta")), eta if offset is None else eta + offset
+        )
+        chances = make_matrix(cells, design.row_labels, levels)
+    if type_ == "probs":
+        return rcall("drop", chances)
+    cells = as_matrix(chances)
+    return make_factor(np.where(np.isnan(cells).any(axis=1), -1, cells.argmax(axis=1)), levels)
+
+
+@builtin("object, ...", method=("logLik", "polr"))
+def log_likelihood_polr(object_: List) -> Value:
+    """The log-likelihood."""
+    return with_attrs(
+        -as_float(object_.get("deviance")) / 2,
+        {"df": object_.get("edf"), "nobs": object_.get("nobs"), "class": "logLik"},
+    )
+
+
+@builtin("fit, scale = 0, k = 2, ...", method=("extractAIC", "polr"), ignore="scale")
+def extract_aic_polr(fit: List, k: float) -> Value:
+    """The number of parameters, and the deviance penalised by them."""
+    return [as_float(fit.get("edf")), as_float(fit.get("deviance")) + k * as_float(fit.get("edf"))]
+
+
+@builtin('object, ..., test = "Chisq"', method=("anova", "polr"))
+def anova_polr(object_: List, dots: Dots) -> Value:
+    """Likelihood-ratio tests between models."""
+    if not len(dots):
+        raise RError('anova is not implemented for a single "polr" object')
+    if not all(inherits(model, "polr") for model in dots):
+        raise RError('not all objects are of class "polr"')
+    if len({row_count(model.get("fitted.values")) for model in (object_, *dots)}) > 1:
+        raise RError("models were not all fitted to the same size of dataset")
+    return likelihood_ratio_table(
+        [object_, *dots],
+        "ordinal regression models",
+        lambda fit: {"Resid. df": fit.get("df.residual"), "Resid. Dev": fit.get("deviance")},
+        "   Df",
+    )
+
+
+def _profile(
+    problem: Ordinal, estimates: Array, deviance: float, column: int, step: float, reach: float
+) -> Iterator[tuple[float, float]]:
+    """Values of one coefficient, a `step` apart, with the signed root of the rise in deviance at each."""
+    others, start = np.delete(problem.x, column, axis=1), np.delete(estimates, column)
+    for count in range(1, _PROFILE_STEPS):
+        value = estimates[column] + count * step
+        best = _minimum(problem._replace(x=others, offset=problem.offset + problem.x[:, column] * value), start, {})
+        start = np.r_[best.x[: others.shape[1]], cut_points(best.x[others.shape[1] :])]
+        if (rise := 2 * best.value - deviance) <= -1e-3:
+            raise RError("profiling has found a better solution, so original fit had not converged")
+        yield value, math.copysign(math.sqrt(max(rise, 0)), step)
+        if rise >= reach**2:
+            return
+
+
+@builtin("object, parm, level = 0.95, trace = FALSE, ...", method=("confint", "polr"))
+def confint_polr(context: Context, object_: List, parm: Optional, level: float) -> Value:
+    """Intervals for the coefficients from the profile likelihood."""
+    estimates, names, size = _estimates(object_)
+    (tails, headers), (positions, labels) = _tails(level), _chosen(names[:size], parm)
+    message("Waiting for profiling to be done...")
+    problem, reach = _problem_of(object_, context.caller), t_quantile(1 - (1 - level) / 8)
+    steps, deviance = (
+        np.sqrt(as_matrix(vcov_polr(context, object_)).diagonal()) * reach / 5,
+        as_float(object_.get("deviance")),
+    )
+    limits = np.full((len(positions), 2), NA_REAL)
+    for row, column in enumerate(positions.tolist()):
+        if 0 <= column < size:
+            below, above = (
+                list(_profile(problem, estimates, deviance, column, sign * steps[column], reach)) for sign in (-1, 1)
+            )
+            values, roots = np.array([*below[::-1], (estimates[column], 0), *above]).T
+            limits[row] = profile_limits(values, roots, t_quantile(tails))
+    return doubles(limits[0], headers) if len(limits) == 1 else make_matrix(limits, labels, headers)

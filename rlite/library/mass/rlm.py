@@ -1,0 +1,350 @@
+"""Robust regression by M- and MM-estimation."""
+
+from __future__ import annotations
+
+import math
+
+from rlite.evaluator import (
+    Choice,
+    Context,
+    Dots,
+    Doubles,
+    builtin,
+    call_function,
+    current,
+    evaluate_text,
+    generic,
+    library_function,
+    match_choice,
+    member,
+    print_default,
+    print_style,
+    rcall,
+    write,
+)
+from rlite.library.graphics.arguments import Args, drawing
+from rlite.library.mass.calls import recorded_call
+from rlite.library.mass.resistant import resistant_fit
+from rlite.library.stats.coefficient_tables import digits_or, formatted, rounded
+from rlite.library.stats.fits import Fit, present, selected
+from rlite.library.stats.frame_variables import factor_levels, offset_of, response_of, weights_of
+from rlite.library.stats.lm import case_labels, fitting_errors, regress
+from rlite.library.stats.model_frame import frame_of_call
+from rlite.library.stats.model_matrix import Design, design_of_fit, make_design, matrix_design
+from rlite.library.stats.model_printing import call_text, omission_note, plain, significant
+from rlite.numerics import robust
+from rlite.numerics.least_squares import decompose, solve, unscaled_covariance
+from rlite.values import (
+    Array,
+    Env,
+    List,
+    RError,
+    Value,
+    Vector,
+    as_bool,
+    as_doubles,
+    as_float,
+    as_list,
+    as_matrix,
+    as_str,
+    attr,
+    class_of,
+    dimnames_of,
+    doubles,
+    length,
+    make_list,
+    make_matrix,
+    na_vector,
+    names_of,
+    row_count,
+    type_of,
+    unbox,
+    unsupported,
+    warn,
+)
+from rlite.values.arrays import np
+
+_OPTIONS = (
+    'w, init = "ls", psi, scale.est = c("MAD", "Huber", "proposal 2"), k2 = 1.345, maxit = 20, acc = 1e-04, '
+    'test.vec = "resid", lqs.control = NULL, subset, na.action, method = c("M", "MM"), '
+    'wt.method = c("inv.var", "case")'
+)
+_PASSED_ON = "w init psi scale.est k2 maxit acc test.vec lqs.control"
+
+generic("rlm", "x, ...", "Fits a linear model that outliers in the response disturb little.")
+
+
+@builtin("u, k = 1.345, deriv = 0", name="psi.huber")
+def psi_huber(u: Vector, k: float, deriv: bool) -> Array:
+    """Huber's weights, or with `deriv = 1` the slope of his psi function."""
+    return robust.huber_weights(as_doubles(u), k, deriv)
+
+
+@builtin("u, a = 2, b = 4, c = 8, deriv = 0", name="psi.hampel")
+def psi_hampel(u: Vector, a: float, b: float, c: float, deriv: bool) -> Value:
+    """Hampel's weights, or with `deriv = 1` the slope of his psi function."""
+    return doubles(robust.hampel_weights(as_doubles(u), a, b, c, deriv)).replace_attrs(u.attrs)
+
+
+@builtin("u, c = 4.685, deriv = 0", name="psi.bisquare")
+def psi_bisquare(u: Vector, c: float, deriv: bool) -> Value:
+    """Tukey's bisquare weights, or with `deriv = 1` the slope of his psi function."""
+    return doubles(robust.bisquare_weights(as_doubles(u), c, deriv)).replace_attrs(u.attrs)
+
+
+@builtin("y, k = 1.5, tol = 1e-06")
+def huber(y: Doubles, k: float, tol: float) -> Value:
+    """Huber's estimate of location, with the MAD for its scale."""
+    y = y[~np.isnan(y)]
+    scale, centre = as_float(rcall("mad", y)), float(np.median(y))
+    if not 0 < scale < math.inf:
+        raise RError("cannot estimate scale: MAD is zero for this sample")
+    while abs((better := y.clip(centre - k * scale, centre + k * scale).mean()) - centre) > max(tol, 1e-15) * scale:
+        centre = better
+    return {"mu": centre, "s": scale}
+
+
+def _tuned(psi: Value, constants: dict[str, Value]) -> Value:
+    """`psi` with its tuning constants fixed, as a function that can be saved with the fit."""
+    if not constants:
+        return psi
+    env = Env(current().global_env, {".psi": psi, **constants})
+    return evaluate_text(
+        f"function(u, deriv = 0) .psi(u, {', '.join(f'`{name}` = `{name}`' for name in constants)}, deriv = deriv)", env
+    )
+
+
+def _weights(psi: Value, u: Array, **more: Value) -> Array:
+    weights = as_doubles(call_function(psi, [doubles(u), *more.values()], ["", *more], name="psi"))
+    if len(weights) != len(u):
+        raise RError("incompatible dimensions")
+    return weights
+
+
+def _first_residuals(args: Args, x: Array, y: Array, start_weights: Array) -> Array:
+    init = args["init"]
+    if type_of(init) != "character":
+        estimates = as_doubles(member(init, "coef") if isinstance(init, List) else init)
+        if len(estimates) != x.shape[1]:
+            raise RError("non-conformable arguments")
+        return y - x @ estimates
+    if as_str(init) == "lts":
+        return resistant_fit(x, y, False, "lts", dict(as_list(args["lqs.control"]).items()) or {"nsamp": 200})[
+            "residuals"
+        ]
+    if as_str(init) != "ls":
+        raise RError("'init' method is unknown")
+    return y - x @ solve(x, y, np.sqrt(start_weights)).coefficients
+
+
+def _fit(
+    args: Args, design: Design, response: Value, labels: Value, weights: Array | None, offset: Array | None
+) -> dict[str, Value]:
+    x, observed, count = design[:], as_doubles(response), design.shape[0]
+    if len(observed) != count or (weights is not None and len(weights) != count):
+        raise RError("incompatible dimensions")
+    if weights is not None and (weights < 0).any():
+        raise RError("negative 'weights' value")
+    if args.text("test.vec") != "resid":
+        raise unsupported("argument 'test.vec' of rlm()")
+    if not np.isfinite(x).all() or decompose(x).rank < x.shape[1]:
+        raise RError("'x' is singular: singular fits are not implemented in 'rlm'")
+    counts = weights if match_choice(args["wt.method"], ("inv.var", "case")) == "case" else None
+    roots = np.ones(count) if weights is None or counts is not None else np.sqrt(weights)
+    sizes, y = np.ones(count) if counts is None else counts, observed - (0 if offset is None else offset)
+    scaled_x, scaled_y, k2, limit = x * roots[:, None], y * roots, args.number("k2"), int(args.number("maxit"))
+    is_mm = match_choice(args["method"], ("M", "MM")) == "MM"
+    by_median = match_choice(args["scale.est"], ("MAD", "Huber", "proposal 2")) == "MAD"
+    psi = _tuned(
+        library_function("MASS::psi.bisquare") if is_mm else args.function("psi", "MASS::psi.huber"), dict(args.dots)
+    )
+
+    def rescale(residuals: Array, scale: float) -> float:
+        if is_mm or by_median:
+            return scale if is_mm else robust.median_size(residuals, counts)
+        squares = sizes @ np.minimum(residuals**2, (k2 * scale) ** 2)
+        return math.sqrt(squares / ((sizes.sum() - x.shape[1]) * robust.clipped_variance(k2)))
+
+    with fitting_errors():
+        if is_mm:
+            first = resistant_fit(scaled_x, scaled_y, False, "S", dict(as_list(args["lqs.control"]).items()))
+            residuals, scale = first["residuals"], first["scale"][0]
+        else:
+            residuals = _first_residuals(args, scaled_x, scaled_y, args.cycle("w", count, 1.0) * sizes)
+            scale = robust.median_size(residuals, counts) * (1.4826 * robust.MAD_OF_NORMAL if counts is None else 1)
+        result = robust.reweight(
+            scaled_x, scaled_y, residuals, scale, rescale, lambda u: _weights(psi, u) * sizes, limit, args.number("acc")
+        )
+    if not result.converged:
+        warn(f"'rlm' failed to converge in {limit} steps")
+    parts = regress(design, doubles(y), labels, result.weights * roots**2)
+    residuals = as_doubles(parts["residuals"])
+    return {
+        **{name: parts[name] for name in ("coefficients", "residuals")},
+        "wresid": doubles(residuals * roots, labels),
+        **{name: parts[name] for name in ("effects", "rank")},
+        "fitted.values": doubles(observed - residuals, labels),
+        **{name: parts[name] for name in ("assign", "qr")},
+        "df.residual": na_vector(),
+        "w": result.weights,
+        "s": result.scale,
+        "psi": psi,
+        "k2": k2,
+        "weights": weights,
+        "conv": np.array(result.changes),
+        "converged": result.converged,
+        "x": design.as_value(),
+        "call": recorded_call(args.context, "rlm", _PASSED_ON),
+    }
+
+
+@drawing(
+    f"formula, data, weights, ..., {_OPTIONS}, model = TRUE, x.ret = TRUE, y.ret = FALSE, contrasts = NULL",
+    lazy="weights subset",
+    visible=True,
+    method=("rlm", "formula"),
+)
+def rlm_formula(args: Args) -> List:
+    """Fits a robust linear model from a formula."""
+    frame = frame_of_call(args.context, args["formula"], args.get("data"))
+    terms, weights, offset = frame.attrs["terms"], weights_of(frame), offset_of(frame)
+    design = make_design(terms, frame, args["contrasts"])
+    parts = _fit(
+        args,
+        design,
+        response_of(frame),
+        design.row_labels,
+        np.ones(design.shape[0]) if weights is None else weights,
+        offset,
+    )
+    parts |= {
+        "x": parts["x"] if args.flag("x.ret") else None,
+        "terms": terms,
+        "contrasts": design.contrasts,
+        "xlevels": factor_levels(terms, frame),
+        "na.action": attr(frame, "na.action"),
+        "model": frame if args.flag("model") else None,
+        "y": response_of(frame) if args.flag("y.ret") else None,
+        "offset": offset,
+    }
+    return present(parts, ["rlm", "lm"])
+
+
+@drawing(f"x, y, weights, ..., {_OPTIONS}", visible=True, method=("rlm", "default"))
+def rlm_default(args: Args) -> List:
+    """Fits a robust linear model on a design matrix, adding no intercept."""
+    if "subset" in args or "na.action" in args:
+        raise unsupported("'subset' or 'na.action' in rlm() without a formula")
+    design, weights = (
+        matrix_design(rcall("as.matrix", args["x"]), "X"),
+        args.numbers("weights") if "weights" in args else None,
+    )
+    return present(_fit(args, design, args["y"], case_labels(args["y"]), weights, None), ["rlm", "lm"])
+
+
+@builtin("x, ...", method=("print", "rlm"), visible=False)
+def print_rlm(x: List, dots: Dots) -> List:
+    """Prints the coefficients and the scale."""
+    steps, count = length(x.get("conv")), length(x.get("residuals"))
+    write(f"Call:\n{call_text(x.get('call'))}\n")
+    write(
+        f"Converged in {steps} iterations\n"
+        if as_bool(x.get("converged"))
+        else f"Ran {steps} iterations without convergence\n"
+    )
+    write("\nCoefficients:\n")
+    rcall("print", x.get("coefficients"), **dots.named())
+    write(f"\nDegrees of freedom: {count} total; {count - length(x.get('coefficients'))} residual\n")
+    write(f"{omission_note(x)}Scale estimate: {significant(x.get('s'), 3)} \n")
+    return x
+
+
+def _prior_weights(fit: List) -> tuple[Array, Array]:
+    """How many times each case counts, and the inverse of its variance."""
+    ones, call = np.ones(length(fit.get("residuals"))), dict(fit.get("call").tagged_args())
+    weights = ones if fit.get("weights") is None else as_doubles(fit.get("weights"))
+    return (weights, ones) if unbox(call.get("wt.method")) == "case" else (ones, weights)
+
+
+def _matrix_of(fit: List, env: Env) -> Array:
+    return design_of_fit(fit, env)[:] if fit.get("x") is None else as_matrix(fit.get("x"))
+
+
+@builtin('object, method = c("XtX", "XtWX"), correlation = FALSE, ...', method=("summary", "rlm"))
+def summary_rlm(context: Context, object_: List, method: Choice, correlation: bool) -> List:
+    """Standard errors of the coefficients, with Huber's correction for small samples."""
+    (counts, precisions), estimates = _prior_weights(object_), as_doubles(object_.get("coefficients"))
+    residuals, psi, size = as_doubles(object_.get("wresid")), object_.get("psi"), len(estimates)
+    u, count = residuals / as_float(object_.get("s")), counts.sum()
+    weights, slopes = _weights(psi, u), _weights(psi, u, deriv=1.0)
+    mean_slope = counts @ slopes / count
+    correction = 1 + size * (counts @ (slopes - mean_slope) ** 2 / (count - 1)) / (count * mean_slope**2)
+    spread = np.sqrt(counts @ (residuals * weights) ** 2 / (count - size)) * correction / mean_slope
+    roots = np.sqrt(counts * precisions * (weights * count / (counts @ weights) if method == "XtWX" else 1))
+    covariance = unscaled_covariance(np.linalg.qr(_matrix_of(object_, context.caller) * roots[:, None], "r"))
+    errors, names = spread * np.sqrt(covariance.diagonal()), names_of(object_.get("coefficients"))
+    unscaled = make_matrix(covariance, names, names)
+    parts = {
+        **selected(object_, "call", "na.action"),
+        "residuals": object_.get("wresid"),
+        "coefficients": make_matrix(
+            np.c_[estimates, errors, estimates / errors], names, ["Value", "Std. Error", "t value"]
+        ),
+        "sigma": object_.get("s"),
+        "stddev": spread,
+        "df": [size, count - size, size],
+        "r.squared": na_vector(),
+        "cov.unscaled": unscaled,
+        "correlation": rcall("cov2cor", unscaled) if correlation else None,
+        "terms": na_vector(),
+    }
+    return present(parts, "summary.rlm")
+
+
+def print_correlations(correlations: Value, digits: int) -> None:
+    """The lower triangle, if there is one."""
+    if row_count(correlations) > 1:
+        cells, names = as_matrix(correlations), dimnames_of(correlations)[0] or []
+        texts, lower = np.full(cells.shape, "", object), np.tril_indices(len(cells), -1)
+        texts[lower] = formatted(rounded(cells[lower], digits), print_style().digits)
+        write("\nCorrelation of Coefficients:\n")
+        print_default(make_matrix(texts[1:, :-1], names[1:], names[:-1]), quote=False)
+
+
+@builtin("x, digits, ...", method=("print", "summary.rlm"), visible=False)
+def print_summary_rlm(x: List, digits: int | None) -> List:
+    """Prints the residuals, the table of coefficients and the scale."""
+    digits, df, residuals = digits_or(digits, 3), as_doubles(x.get("df"))[1], x.get("residuals")
+    write(f"\nCall: {call_text(x.get('call'))}\nResiduals:\n")
+    quartiles = doubles(as_doubles(rcall("quantile", residuals)), ["Min", "1Q", "Median", "3Q", "Max"])
+    print_default(quartiles if df > 5 else residuals, digits=digits)
+    write("\nCoefficients:\n")
+    print_default(rcall("format", rcall("round", x.get("coefficients"), digits)), quote=False)
+    write(
+        f"\nResidual standard error: {significant(x.get('sigma'), digits)} on {plain(float(df))} degrees of freedom\n"
+        + omission_note(x)
+    )
+    print_correlations(x.get("correlation"), digits)
+    return x
+
+
+@builtin("object, ...", method=("vcov", "rlm"))
+def vcov_rlm(context: Context, object_: List) -> Value:
+    """The covariances of the coefficients."""
+    summary = summary_rlm(context, object_, "XtX", False)
+    return rcall("*", as_float(summary.get("stddev")) ** 2, summary.get("cov.unscaled"))
+
+
+@builtin("object, ...", method=("logLik", "rlm"))
+def log_likelihood_rlm(object_: Value) -> Value:
+    """The normal log-likelihood at the robust estimates."""
+    fit = Fit(object_)
+    return rcall("logLik", make_list(fit.parts | {"df.residual": rcall("nobs", object_) - fit.rank}, classes="lm"))
+
+
+@builtin("object, newdata = NULL, scale = NULL, ...", method=("predict", "rlm"), ignore="scale")
+def predict_rlm(context: Context, object_: List, newdata: Value, dots: Dots) -> Value:
+    """Predictions as for `lm`, with the robust scale."""
+    x = _matrix_of(object_, context.caller) * np.sqrt(np.multiply(*_prior_weights(object_)))[:, None]
+    model = make_list(dict(object_.items()) | {"qr": rcall("qr", x)}, classes=class_of(object_))
+    return rcall("predict.lm", model, *([] if newdata is None else [newdata]), scale=object_.get("s"), **dots.named())

@@ -1,0 +1,123 @@
+"""`show`, and the printouts of objects, classes, generics and methods."""
+
+from __future__ import annotations
+
+from rlite.evaluator import (
+    Context,
+    Promise,
+    builtin,
+    library_function,
+    print_default,
+    print_value,
+    rcall,
+    write,
+    write_lines,
+)
+from rlite.library.methods.definitions import BASIC, ancestry, class_name, definition_of, definitions
+from rlite.library.methods.dispatch import dispatch_own
+from rlite.library.methods.objects import prototype_of
+from rlite.values import Value, as_str, as_strings, attr, bare, class_of, make_matrix, names_of, with_attrs
+from rlite.values.arrays import np
+from rlite.values.formal import is_s4, slots_of
+
+
+@builtin("object", visible=False)
+def show(object_: Promise, context: Context) -> Value:
+    """Prints an object as the prompt does. Give it a method to change how a class prints."""
+    return dispatch_own("show", library_function("showDefault"), [object_], None, context.call, context.caller)
+
+
+def show_table(title: str, classes: dict[str, str]) -> None:
+    """The names of slots or fields over their classes."""
+    write(f"\n{title}:\n")
+    table = make_matrix(np.array([list(classes), list(classes.values())], object), ["Name: ", "Class:"], [""] * len(classes))
+    print_default(table, quote=False, right=True)
+
+
+def _show_relatives(title: str, pairs: list[tuple[str, str, str]]) -> None:
+    """`pairs` hold the class to list, and the descendant and ancestor that the link is between."""
+    if not pairs:
+        return
+    lines = []
+    for listed, child, ancestor in sorted(pairs, key=lambda pair: ancestry(pair[1])[pair[2]].distance):
+        distance, by = ancestry(child)[ancestor]
+        is_data = definition_of(child).slots.get(".Data") == ancestor
+        how = f'by class "{by}", distance {distance}' if distance > 1 else "from data part" if is_data else "directly"
+        lines.append(f'Class "{listed}", {how}')
+    if all(line.endswith("directly") for line in lines):
+        write(f"\n{title}: " + ", ".join(f'"{pair[0]}"' for pair in pairs) + "\n")
+    else:
+        write_lines(["", f"{title}: ", *lines])
+
+
+@builtin("Class, complete = TRUE, propertiesAreCalled = 'Slots'", name="showClass", visible=False)
+def show_class(class_: Value) -> None:
+    """Prints the slots of a class, what it extends and what extends it."""
+    name = class_name(class_)
+    definition = definition_of(name)
+    home = ' [in ".GlobalEnv"]' if name in definitions() else ' [package "methods"]'
+    write(f'{"Virtual " * definition.virtual}Class "{name}"{home}\n')
+    if definition.slots:
+        show_table("Slots", definition.slots)
+    else:
+        prototype = prototype_of(name)
+        kind = "S4" if prototype is None and definition.members is None else class_of(prototype)[0]
+        write(f'\nNo Slots, prototype of class "{kind}"\n')
+    _show_relatives("Extends", [(other, name, other) for other in list(ancestry(name))[1:]])
+    below = [other for other in (*(definition.members or ()), *definitions(), *BASIC) if name in ancestry(other)]
+    _show_relatives("Known Subclasses", [(other, other, name) for other in dict.fromkeys(below) if other != name])
+
+
+def _show_generic(x: Value) -> None:
+    name, package = as_str(attr(x, "generic")), as_str(attr(x, "package"))
+    write(f'{class_of(x)[0]} for "{name}" defined from package "{package}"\n\n')
+    print_default(bare(x))
+    write(f"Methods may be defined for arguments: {', '.join(as_strings(attr(x, 'signature')))}\n")
+    write(f"Use  showMethods({name})  for currently available ones.\n")
+
+
+def _show_method(x: Value) -> None:
+    write("Method Definition:\n\n")
+    print_default(bare(x))
+    write("\nSignatures:\n")
+    rows = np.array([as_strings(attr(x, label)) for label in ("target", "defined")], object)
+    print_default(make_matrix(rows, ["target", "defined"], names_of(attr(x, "target"))))
+
+
+def _show_slots(x: Value) -> None:
+    name, slots = class_of(x)[0], slots_of(x)
+    write(f'An object of class "{name}"\n')
+    if ".Data" in slots:
+        kind = definitions()[name].slots.get(".Data") if name in definitions() else None
+        print_value(rcall("as", x, kind) if kind in ("data.frame", "factor") else slots[".Data"])
+        for slot in (".Data", *{"data.frame": ("names", "row.names"), "factor": ("levels",)}.get(kind or "", ())):
+            slots.pop(slot, None)
+    for slot, value in slots.items():
+        write(f'Slot "{slot}":\n')
+        print_value(value)
+        write("\n")
+
+
+@builtin("object", name="showDefault", visible=False)
+def show_default(object_: Value) -> None:
+    """Prints an object of a class that has no method for `show`."""
+    name = class_of(object_)[0]
+    reference = definitions()[name].reference if name in definitions() else None
+    if not is_s4(object_):
+        print_value(object_)
+    elif reference is not None:
+        reference.show(object_)
+    elif name == "refObjectGenerator":
+        definition_of(class_name(object_)).reference.show_generator()
+    elif name == "classGeneratorFunction":
+        write(f"class generator function for class “{class_name(object_)}” from package ‘.GlobalEnv’\n")
+        print_default(with_attrs(object_, {"class": None, "className": None}))
+    elif name in ("classRepresentation", "ClassUnionRepresentation"):
+        write('Extended class definition ( "ClassUnionRepresentation" )\n' * (name != "classRepresentation"))
+        show_class(object_)
+    elif name in ("standardGeneric", "nonstandardGenericFunction"):
+        _show_generic(object_)
+    elif name == "MethodDefinition":
+        _show_method(object_)
+    else:
+        _show_slots(object_)

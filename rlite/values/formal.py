@@ -1,0 +1,43 @@
+"""Objects of formal (S4) classes. Their slots are attributes, and their class names its package."""
+
+from __future__ import annotations
+
+from rlite.values.attributes import attr, attrs_except, attrs_of, only_attrs
+from rlite.values.errors import RUNNING
+from rlite.values.language import Symbol
+from rlite.values.vectors import Attributes, RObject, Value
+
+#: What R stores for a slot that holds NULL, which an attribute cannot.
+NULL_SLOT = Symbol("\x01NULL\x01")
+_OF_DATA = ("names", "dim", "dimnames")
+
+
+class S4Object(RObject):
+    """An object that is nothing but its slots. One that contains a vector or a function is that value."""
+
+    __slots__ = ("attrs",)
+    kind = "S4"
+
+    def __init__(self, attrs: Attributes) -> None:
+        self.attrs = attrs
+
+    def replace_attrs(self, attrs: Attributes) -> S4Object:
+        return S4Object(attrs)
+
+
+def is_s4(value: Value) -> bool:
+    return type(value) is S4Object or attr(attr(value, "class"), "package") is not None
+
+
+def data_part(value: Value) -> Value:
+    return value.replace_attrs(only_attrs(value, *_OF_DATA)) if attrs_of(value) else value
+
+
+def slots_of(value: Value) -> dict[str, Value]:
+    """The slots in the order that the class declares, or as they are stored if it is not defined."""
+    is_plain = type(value) is S4Object
+    stored = attrs_except(value, "class", *(() if is_plain else _OF_DATA))
+    definition = RUNNING.get().formal_classes.get(value.attrs["class"].data[0]) if "class" in value.attrs else None
+    names = stored if definition is None else [name for name in definition.slots if name in value.attrs]
+    slots = {name: None if value.attrs[name] is NULL_SLOT else value.attrs[name] for name in names}
+    return slots if is_plain else {".Data": data_part(value)} | slots

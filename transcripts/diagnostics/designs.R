@@ -1,0 +1,46 @@
+# Analysis of variance: strata, split terms, tables and comparisons
+oats <- transform(MASS::oats, Y = log(Y))
+o <- aov(Y ~ N * V + Error(B/V), oats)
+o
+summary(o)
+model.tables(o, se = TRUE)
+se.contrast(o, list(oats$N == "0.0cwt", oats$N == "0.2cwt"))
+se.contrast(o, list(V == "Victory", V == "Marvellous"), data = oats)
+oats$Nf <- ordered(oats$N)
+summary(aov(Y ~ Nf * V + Error(B/V), oats), split = list(Nf = list(L = 1, Dev = 2:3)))
+summary(aov(Y ~ Nf * V, oats), split = list(Nf = list(L = 1, Q = 2), V = list(a = 1, b = 2)), intercept = TRUE)
+summary(aov(uptake ~ conc * Type + Error(Plant/conc), CO2, subset = Treatment == "chilled"))
+a <- aov(Ozone ~ factor(Month), airquality)
+a
+summary(a)
+TukeyHSD(a)
+w <- aov(breaks ~ wool * tension, warpbreaks)
+print(TukeyHSD(w), digits = 3)
+TukeyHSD(w, "tension")$tension[, "p adj"]
+model.tables(w, "means", cterms = "tension")
+model.tables(w)$tables$tension
+coef(aov(yield ~ block + N * P * K, npk))
+anova(w)
+unlist(summary(w))[1:5]
+print(summary(w), digits = 6, signif.stars = FALSE)
+TukeyHSD(aov(lm(weight ~ group, PlantGrowth)))
+summary(aov(lm(weight ~ group, PlantGrowth)))
+summary.aov(lm(mpg ~ wt + hp, mtcars))
+TukeyHSD(aov(len ~ supp, transform(ToothGrowth, supp = as.character(supp))))
+TukeyHSD(aov(mpg ~ factor(cyl) * factor(gear), mtcars), 3)[[1]][1:4, ]
+TukeyHSD(aov(mpg ~ wt + factor(cyl), mtcars), "factor(cyl)")
+summary(aov(weight ~ group, PlantGrowth, weights = rep(1:3, 10)))
+aov(yield ~ N * P * K * block, npk)
+aov(weight ~ group, PlantGrowth, contrasts = list(group = "contr.helmert"))
+summary(aov(weight ~ group - 1, PlantGrowth))
+replications(~ . - yield, npk)
+se.contrast(w, cbind(a = rep(c(1, -1), each = 27) / 27))
+m <- manova(cbind(Sepal.Length, Petal.Length, log(Sepal.Width)) ~ Species, iris)
+m
+for (test in c("Pillai", "Wilks", "Hotelling-Lawley", "Roy")) print(summary(m, test = test))
+summary.aov(m)
+coef(m)
+summary(manova(cbind(yield, sqrt(yield)) ~ N + P + Error(block), npk))
+loglin(UCBAdmissions, list(1:2, 2:3, c(1, 3)), param = TRUE)
+loglin(HairEyeColor, list("Hair", "Eye", "Sex"), print = FALSE)
+alias(aov(yield ~ block + N * P * K, npk))

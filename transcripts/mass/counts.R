@@ -1,0 +1,25 @@
+# Negative binomial and log-linear models
+library(MASS)
+nb <- glm.nb(Days ~ Sex + Age + Eth, quine)
+summary(nb)
+confint(nb)
+drop1(nb, test = "Chisq")
+predict(nb, quine[1:2, ], type = "response", se.fit = TRUE)
+c(AIC(nb), BIC(nb))
+sqrt(diag(vcov(nb)))
+head(cbind(rstandard(nb), rstudent(nb), cooks.distance(nb)), 3)
+stepAIC(nb, trace = 0)$anova
+glm.nb(Claims ~ District + offset(log(Holders)), Insurance)
+glm.nb(Days ~ Age, quine, link = sqrt, weights = rep(1:2, 73))
+summary(glm(Days ~ Sex, negative.binomial(1.2), quine))
+c(theta.md(quine$Days, fitted(nb), df.residual(nb)), theta.mm(quine$Days, fitted(nb), df.residual(nb)))
+set.seed(3)
+head(simulate(nb), 3)
+gamma.dispersion(glm(Volume ~ Girth, Gamma, trees))
+loglm(Freq ~ Admit * Dept + Gender, as.data.frame(UCBAdmissions))
+m <- loglm(~ 1 + 2 * 3, HairEyeColor)
+m
+fitted(m)
+loglm(~ (Admit + Dept + Gender)^2, UCBAdmissions, fitted = TRUE)$param$Admit.Gender
+residuals(loglm(~ cyl + am, xtabs(~ cyl + am, mtcars), fitted = TRUE), "pearson")
+loglm(~ Admit * Dept * Gender, UCBAdmissions)

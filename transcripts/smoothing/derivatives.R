@@ -1,0 +1,10 @@
+for (e in expression(x^3, (2 * x)^3, sqrt(1 - x^2), x^n, 2^x, log(1 + x^2), sin(x) * cos(2 * x), -x / (1 + x), exp(-x^2 / 2) / sqrt(2 * pi))) print(D(e, "x"))
+for (f in c("tan", "tanh", "sinh", "cosh", "pnorm", "dnorm", "asin", "acos", "atan", "gamma", "lgamma", "digamma", "trigamma")) print(D(call(f, quote(a * x)), "x"))
+for (f in c("expm1", "log1p", "log2", "log10", "sinpi", "cospi", "tanpi", "factorial", "lfactorial", "psigamma")) print(D(call(f, quote(a * x)), "x"))
+D(D(expression(y * log(p) + (n - y) * log(1 - p)), "p"), "p")
+deriv(~ a * exp(-b * x) / (1 + exp(-b * x)), c("a", "b"), hessian = TRUE)
+(f <- deriv(~ x^2 + x * y, c("x", "y"), function(x, y = 2) NULL))
+f(1:2)
+tryCatch(D(quote(abs(x)), "x"), error = conditionMessage)
+a <- 2
+numericDeriv(quote(a^(1:2)), "a")

@@ -1,0 +1,15 @@
+lowess(cars)$y
+lowess(faithful$waiting, faithful$eruptions, f = 0.2, iter = 0)$y[c(1, 50, 200)]
+summary(two <- loess(mpg ~ wt + hp, mtcars))
+predict(two, mtcars[1:2, ], se = TRUE)
+predict(two, expand.grid(wt = 2:3, hp = c(100, 150)))
+summary(robust <- loess(dist ~ speed, cars, family = "sym", degree = 1))
+predict(robust, c(2, 10, 21), se = TRUE)
+head(fitted(robust))
+head(resid(robust))
+head(predict(robust))
+anova(loess(dist ~ speed, cars, span = 0.5), loess(dist ~ speed, cars))
+predict(loess(dist ~ speed, cars, control = loess.control(surface = "direct")), data.frame(speed = c(10, 30)), se = TRUE)
+loess(Ozone ~ Temp, airquality, weights = Wind, enp.target = 4)
+loess(eruptions ~ waiting, faithful, span = 0.3)
+loess.smooth(cars$speed, cars$dist, evaluation = 5)

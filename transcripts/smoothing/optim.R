@@ -1,0 +1,17 @@
+banana <- function(x) 100 * (x[2] - x[1]^2)^2 + (1 - x[1])^2
+slope <- function(x) c(-400 * x[1] * (x[2] - x[1]^2) - 2 * (1 - x[1]), 200 * (x[2] - x[1]^2))
+optim(c(a = -1.2, b = 1), banana, hessian = TRUE)
+unlist(optim(c(-1.2, 1), banana, method = "BFGS", control = list(trace = 1)))
+optim(c(-1.2, 1), banana, slope, method = "BFGS")$counts
+unlist(optim(c(-1.2, 1), banana, slope, method = "CG"))
+unlist(optim(c(-1.2, 1), banana, slope, method = "CG", control = list(type = 2)))
+str(optim(c(-1.2, 1), banana, method = "L-BFGS-B"))
+str(optim(c(-1.2, 1), banana, method = "L-BFGS-B", lower = c(-2, 0.5), upper = c(0.8, 2)))
+set.seed(1)
+unlist(optim(c(-1.2, 1), banana, method = "SANN", control = list(maxit = 500)))
+str(optim(1, function(x) cos(x), method = "Brent", lower = 0, upper = 5))
+short <- optim(c(-1.2, 1), banana, control = list(trace = 1, maxit = 40))
+loglik <- function(p, x) sum(dnorm(x, p[1], p[2], log = TRUE))
+optim(c(30, 10), loglik, x = precip, control = list(fnscale = -1, parscale = c(10, 2)), hessian = TRUE)
+optim(c(1, 1), loglik, x = precip, method = "L-BFGS-B", lower = c(-Inf, 0.01), control = list(fnscale = -1))
+optimHess(c(1, 1), banana, slope)
