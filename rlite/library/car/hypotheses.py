@@ -1,0 +1,162 @@
+"""Wald tests of linear hypotheses about the coefficients of a model."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rlite.evaluator import Choice, Context, builtin, generic, print_value, rcall, write
+from rlite.library.car.equations import equation_texts, parse_equation
+from rlite.library.car.models import deparsed, forwarded, white_type
+from rlite.library.stats.coefficient_tables import after_na, anova_table
+from rlite.library.stats.estimates import Estimates, estimates_of, residual_df, wald_form
+from rlite.library.stats.fits import Fit
+from rlite.library.stats.tail_areas import chi_squared_tail, f_tail
+from rlite.values import (
+    Array,
+    List,
+    RError,
+    Value,
+    as_doubles,
+    as_matrix,
+    as_strings,
+    dim_of,
+    dimnames_of,
+    doubles,
+    make_matrix,
+    type_of,
+    with_attrs,
+)
+from rlite.values.arrays import np
+
+generic("linearHypothesis", "model, ...", "Tests linear restrictions on the coefficients of a model.")
+
+
+class Hypothesis(NamedTuple):
+    matrix: Array
+    rhs: Array
+    labels: list[str] | None
+
+
+def read_hypothesis(given: Value, rhs: Value, names: list[str]) -> Hypothesis:
+    """From equations, a matrix, or a vector for a matrix of one row."""
+    if type_of(given) == "character":
+        labels = as_strings(given)
+        rows = np.array([parse_equation(names, text) for text in labels]).reshape(-1, len(names) + 1)
+        matrix, constants = rows[:, :-1], rows[:, -1]
+    else:
+        matrix = as_matrix(given) if dim_of(given) else as_doubles(given)[None]
+        labels, constants = (dimnames_of(given) or [None])[0], np.zeros(len(matrix))
+    if matrix.shape[1] != len(names) or not len(matrix):
+        raise RError("non-conformable arguments")
+    return Hypothesis(matrix, constants if rhs is None else np.resize(as_doubles(rhs), len(matrix)), labels)
+
+
+def _show_workings(hypothesis: Hypothesis, names: list[str], value: Array, covariance: Value) -> None:
+    labels = hypothesis.labels
+    several = len(value) > 1
+    for title, part in (
+        ("Hypothesis matrix:", make_matrix(hypothesis.matrix, labels, labels and names)),
+        ("Right-hand-side vector:", doubles(hypothesis.rhs, labels if several else labels and ["*rhs*"])),
+        ("Estimated linear function (hypothesis.matrix %*% coef - rhs)", doubles(value, labels)),
+        ("Estimated variance/covariance matrix for linear function", covariance)
+        if several
+        else ("Estimated variance of linear function", as_doubles(covariance)),
+    ):
+        write("\n" * (1 + title.startswith("Estimated var")) + title + "\n")
+        print_value(rcall("identity", part))
+    write("\n")
+
+
+def _test(
+    model: Value,
+    estimates: Estimates,
+    given: tuple[Value, Value],
+    test: str,
+    df: float,
+    note: bool,
+    verbose: bool,
+    rss: float | None = None,
+) -> List:
+    """With `rss`, the table shows sums of squares."""
+    estimates = estimates.take(estimates.known)
+    matrix, rhs, labels = hypothesis = read_hypothesis(*given, estimates.names)
+    value, covariance = matrix @ estimates.values - rhs, matrix @ estimates.covariance @ matrix.T
+    details = {"value": make_matrix(value[:, None], labels), "vcov": make_matrix(covariance, labels, labels)}
+    if verbose:
+        _show_workings(hypothesis, estimates.names, value, details["vcov"])
+    statistic, q = float(wald_form(value, covariance)), len(value)
+    columns = {"Res.Df": np.array([df + q, df])} if df < np.inf else {}
+    if rss is None:
+        columns["Df"] = after_na(q)
+    else:
+        squares = statistic * rss / df
+        columns |= {"RSS": np.array([rss + squares, rss]), "Df": after_na(q), "Sum of Sq": after_na(squares)}
+    if test == "F" and df < np.inf:
+        columns |= {"F": after_na(statistic / q), "Pr(>F)": after_na(f_tail(statistic / q, q, df))}
+    else:
+        columns |= {"Chisq": after_na(statistic), "Pr(>Chisq)": after_na(chi_squared_tail(statistic, q))}
+    heading = [
+        "\nLinear hypothesis test:",
+        *equation_texts(matrix, rhs, estimates.names, labels),
+        "",
+        f"Model 1: restricted model\nModel 2: {deparsed(rcall('formula', model))}",
+        "\nNote: Coefficient covariance matrix supplied.\n" * note,
+    ]
+    return with_attrs(anova_table(columns, ["1", "2"], heading), details)
+
+
+@builtin(
+    'model, hypothesis.matrix, rhs = NULL, test = c("Chisq", "F"), vcov. = NULL, singular.ok = FALSE, verbose = FALSE,'
+    "coef. = NULL, suppress.vcov.msg = FALSE, error.df, ...",
+    method=("linearHypothesis", "default", "glm", "rlm"),
+)
+def linear_hypothesis(
+    model: Value,
+    hypothesis_matrix: Value,
+    rhs: Value,
+    test: Choice,
+    vcov_: Value,
+    singular_ok: bool,
+    verbose: bool,
+    coef_: Value,
+    suppress_vcov_msg: bool,
+    error_df: float | None,
+) -> List:
+    """The Wald test of linear restrictions, given as equations or as a matrix."""
+    estimates, note = estimates_of(model, vcov_, coefficients=coef_), vcov_ is not None and not suppress_vcov_msg
+    if not singular_ok and not estimates.known.all():
+        raise RError("there are aliased coefficients in the model")
+    return _test(model, estimates, (hypothesis_matrix, rhs), test, error_df or residual_df(model), note, verbose)
+
+
+@builtin(
+    'model, hypothesis.matrix, rhs = NULL, test = c("F", "Chisq"), vcov. = NULL, white.adjust = FALSE,'
+    "singular.ok = FALSE, verbose = FALSE, ...",
+    method=("linearHypothesis", "lm"),
+)
+def linear_hypothesis_lm(
+    model: Value,
+    hypothesis_matrix: Value,
+    rhs: Value,
+    test: Choice,
+    vcov_: Value,
+    white_adjust: Value,
+    singular_ok: bool,
+    verbose: bool,
+) -> List:
+    """The F test of linear restrictions, given as equations or as a matrix."""
+    fit = Fit(model)
+    if not fit.df_residual:
+        raise RError("residual df = 0")
+    if not singular_ok and fit.rank < len(fit.names):
+        raise RError("there are aliased coefficients in the model.")
+    if kind := white_type(white_adjust):
+        vcov_ = rcall("car::hccm", model, type=kind)
+    given, rss = (hypothesis_matrix, rhs), fit.rss() if vcov_ is None else None
+    return _test(model, estimates_of(model, vcov_), given, test, fit.df_residual, vcov_ is not None, verbose, rss)
+
+
+@builtin("model, ...", ignore="model")
+def lht(context: Context) -> Value:
+    """Short for `linearHypothesis`."""
+    return forwarded(context, "linearHypothesis")

@@ -1,0 +1,121 @@
+"""The variances of coefficients: inflated by collinearity, or corrected for heteroscedasticity."""
+
+from __future__ import annotations
+
+from rlite.evaluator import Choice, Context, builtin, generic, message, rcall
+from rlite.library.car.models import called_as, model_design, term_estimates
+from rlite.library.stats.fits import Fit
+from rlite.library.stats.terms import Terms, read_terms, terms_of
+from rlite.numerics.specification import variance_inflation
+from rlite.values import (
+    Array,
+    RError,
+    Value,
+    as_doubles,
+    as_strings,
+    doubles,
+    inherits,
+    make_frame,
+    make_matrix,
+    warn,
+)
+from rlite.values.arrays import np
+
+generic("vif", "mod, ...", "The variance inflation factor of each term of a model.")
+generic("hccm", "model, ...", "A covariance matrix of the coefficients that allows for unequal error variances.")
+_COLUMNS = ("GVIF", "Df", "GVIF^(1/(2*Df))")
+
+
+def _correlations(context: Context, model: Value) -> tuple[Array, Array, Terms]:
+    """Of the coefficients but the intercept, with the term of each."""
+    (estimates, assign), terms = term_estimates(context, model), read_terms(terms_of(model))
+    call = called_as(context, "vif.default")
+    if not estimates.known.all():
+        raise RError("there are aliased coefficients in the model", call)
+    if not terms.intercept:
+        warn("No intercept: vifs may not be sensible.", call)
+    if len(terms.labels) < 2:
+        raise RError("model contains fewer than 2 terms", call)
+    slopes = estimates.take(assign > 0)
+    return slopes.covariance / np.outer(slopes.errors, slopes.errors), assign[assign > 0], terms
+
+
+def _inflation(correlation: Array, columns: Array) -> tuple[float, float, float]:
+    factor, df = variance_inflation(correlation, columns), float(columns.sum())
+    return factor, df, factor ** (1 / (2 * df))
+
+
+@builtin("mod, ...", method=("vif", "default"))
+def vif(context: Context, mod: Value) -> Value:
+    """The variance inflation factor of each term, generalised if any has several coefficients."""
+    correlation, assign, terms = _correlations(context, mod)
+    table = np.array([_inflation(correlation, assign == term + 1) for term in range(len(terms.labels))])
+    return (
+        doubles(table[:, 0], terms.labels) if (table[:, 1] == 1).all() else make_matrix(table, terms.labels, _COLUMNS)
+    )
+
+
+def _by_predictor(context: Context, model: Value) -> Value:
+    """Each predictor goes with all the terms made only of it and of those that it interacts with."""
+    correlation, assign, terms = _correlations(context, model)
+    used = [[as_strings(rcall("all.vars", terms.variables[j])) for j in coding] for coding in terms.codings]
+    sets = [dict.fromkeys(name for names in term for name in names) for term in used]
+    predictors, rows, partners, others = list({name: 0 for term in sets for name in term}), [], [], []
+    for name in predictors:
+        group = {each: 0 for term in sets if name in term for each in term}
+        columns = np.isin(assign, [j for j, term in enumerate(sets, 1) if term.keys() <= group.keys()])
+        rows.append(_inflation(correlation, columns))
+        partners.append(", ".join(each for each in group if each != name) or "--  ")
+        others.append(", ".join(each for each in predictors if each not in group) or "--  ")
+    table = np.array(rows)
+    if (table[:, 1] == 1).all():
+        message("VIFs computed for predictors")
+        return table[:, 0]
+    message("GVIFs computed for predictors")
+    return make_frame(
+        dict(zip(_COLUMNS, table.T)) | {"Interacts With": partners, "Other Predictors": others}, predictors
+    )
+
+
+@builtin('mod, type = c("terms", "predictor"), ...', method=("vif", "lm"))
+def vif_lm(context: Context, mod: Value, type_: Choice) -> Value:
+    """The variance inflation factor of each term, or of each predictor together with its interactions."""
+    fit = Fit(mod)
+    if type_ == "predictor":
+        if not inherits(mod, "glm") and fit["weights"] is None:
+            return _by_predictor(context, mod)
+        warn("type = 'predictor' is available only for unweighted linear models;\n  type = 'terms' will be used")
+    elif any(len(coding) > 1 for coding in fit.terms.codings):
+        message(
+            "there are higher-order terms (interactions) in this model\nconsider setting type = 'predictor'; see ?vif"
+        )
+    return vif(context, mod)
+
+
+@builtin("model, ...", method=("hccm", "default"))
+def hccm_default(model: Value) -> Value:
+    """Refuses what is not a linear model."""
+    raise RError("requires an lm object")
+
+
+@builtin('model, type = c("hc3", "hc0", "hc1", "hc2", "hc4"), singular.ok = TRUE, ...', method=("hccm", "lm"))
+def hccm(context: Context, model: Value, type_: Choice, singular_ok: bool) -> Value:
+    """White's sandwich covariance matrix, with one of the corrections reviewed by Long and Ervin (2000)."""
+    fit = Fit(model)
+    if inherits(model, "glm", "mlm"):
+        raise RError("requires an lm object")
+    if fit.rank < len(fit.names) and not singular_ok:
+        raise RError("there are aliased coefficients in the model")
+    weights, residuals = fit.optional("weights"), as_doubles(fit["residuals"])
+    roots = np.ones(len(residuals)) if weights is None else np.sqrt(weights)
+    x = model_design(context, model)[:][:, fit.estimable] * roots[:, None]
+    influence = x @ fit.covariance()
+    hat, n = (influence * x).sum(axis=1), fit.df_residual + fit.rank
+    if (exact := np.flatnonzero(hat > 1 - np.sqrt(np.finfo(float).eps))).size and type_ not in ("hc0", "hc1"):
+        cases = ", ".join(as_strings(fit.row_labels.take(exact)))
+        count = f"{len(exact)} case{'s' * (len(exact) > 1)}"
+        raise RError(f"hccm estimator is singular because of {count} with hatvalue = 1:\n   {cases}")
+    powers = {"hc0": 0, "hc1": 0, "hc2": 1, "hc3": 2, "hc4": np.minimum(4, n * hat / fit.rank)}
+    shrinkage = (1 - hat) ** powers[type_] * (fit.df_residual / n if type_ == "hc1" else 1)
+    names = [fit.names[j] for j in fit.estimable]
+    return make_matrix(influence.T * (np.square(residuals * roots) / shrinkage) @ influence, names, names)

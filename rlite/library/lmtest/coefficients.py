@@ -1,0 +1,124 @@
+"""Wald tests and intervals for single coefficients, with any covariance matrix."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rlite.evaluator import Context, Dots, builtin, generic, muffled, private_errors, rcall, subset, write
+from rlite.library.stats.coefficient_tables import digits_or, print_coefficients, stars_or_option, table_options
+from rlite.library.stats.estimates import Estimates, estimates_of, limit_labels, residual_df
+from rlite.library.stats.tail_areas import t_quantile, two_sided
+from rlite.values import (
+    MISSING,
+    NA_REAL,
+    RError,
+    Value,
+    as_bool,
+    as_float,
+    as_int,
+    as_matrix,
+    as_str,
+    attr,
+    bare,
+    dimnames_of,
+    doubles,
+    inherits,
+    make_matrix,
+    with_attrs,
+)
+from rlite.values.arrays import np
+
+generic("coeftest", "x, vcov. = NULL, df = NULL, ...", "A t or z test of each coefficient of a model.")
+generic("coefci", "x, parm = NULL, level = 0.95, vcov. = NULL, df = NULL, ...", "Wald intervals for coefficients.")
+
+
+def _reference_df(context: Context, model: Value, df: Value) -> float:
+    """Infinite where the normal distribution is meant."""
+    if inherits(model, "glm") and not context.supplied("df"):
+        return np.inf
+    number = residual_df(model) if df is None else as_float(df, "df")
+    return number if number > 0 else np.inf
+
+
+def _if_defined(name: str, model: Value) -> Value:
+    try:
+        with private_errors(), muffled():
+            return rcall(name, model)
+    except RError:
+        return None
+
+
+@builtin("x, vcov. = NULL, df = NULL, ..., save = FALSE", method=("coeftest", "default"))
+def coeftest(context: Context, x: Value, vcov_: Value, df: Value, dots: Dots, save: bool) -> Value:
+    """A t or z test of each coefficient of a model."""
+    estimates, freedom = estimates_of(x, vcov_, dots), _reference_df(context, x, df)
+    if not estimates.known.all() and vcov_ is not None:
+        estimates = estimates.take(estimates.known)
+    letter, ratios = "z" if freedom == np.inf else "t", estimates.values / estimates.errors
+    table = np.column_stack([estimates.values, estimates.errors, ratios, two_sided(ratios, freedom)])
+    table[~estimates.known] = NA_REAL
+    columns = ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
+    details = {
+        "class": "coeftest",
+        "method": f"{letter} test of coefficients",
+        "df": int(freedom) if df is None and freedom < np.inf else freedom,
+        "nobs": _if_defined("nobs", x),
+        "logLik": _if_defined("logLik", x),
+        "object": x if save else None,
+    }
+    return with_attrs(make_matrix(table, estimates.names, columns), details)
+
+
+def _intervals(estimates: Estimates, parm: Value, level: float, df: float) -> Value:
+    quantiles = t_quantile(np.array([1 - level, 1 + level]) / 2, df)
+    limits = estimates.values[:, None] + np.outer(estimates.errors, quantiles)
+    table = make_matrix(limits, estimates.names, limit_labels(level))
+    return table if parm is None else subset(table, [parm, MISSING], drop=False)
+
+
+@builtin("x, parm = NULL, level = 0.95, vcov. = NULL, df = NULL, ...", method=("coefci", "default"))
+def coefci(context: Context, x: Value, parm: Value, level: float, vcov_: Value, df: Value, dots: Dots) -> Value:
+    """Wald intervals for the coefficients of a model."""
+    return _intervals(estimates_of(x, vcov_, dots), parm, level, _reference_df(context, x, df))
+
+
+def _tested(table: Value) -> Estimates:
+    numbers = as_matrix(table)
+    if numbers.shape[1] != 4:
+        raise RError("invalid 'coeftest' object")
+    return Estimates(dimnames_of(table)[0] or [], numbers[:, 0], np.diag(np.square(numbers[:, 1])))
+
+
+@builtin("object, parm = NULL, level = 0.95, ...", method=("confint", "coeftest"))
+def confint_coeftest(object_: Value, parm: Value, level: float) -> Value:
+    """The intervals that go with the tests."""
+    return _intervals(_tested(object_), parm, level, as_float(attr(object_, "df"), "df") or np.inf)
+
+
+@builtin("object, ...", method=("coef", "coeftest"))
+def coef_coeftest(object_: Value) -> Value:
+    """The estimates that were tested."""
+    estimates = _tested(object_)
+    return doubles(estimates.values, estimates.names)
+
+
+@builtin("object, ...", name=("df.residual.coeftest", "nobs.coeftest", "logLik.coeftest"))
+def kept_figure(context: Context, object_: Value) -> Value:
+    """That figure of the model that was tested."""
+    name = context.function.name.removesuffix(".coeftest")
+    if name != "df.residual":
+        return attr(object_, name)
+    return attr(object_, "df") if 0 < as_float(attr(object_, "df"), "df") < np.inf else None
+
+
+@builtin("x, ...", method=("print", "coeftest"), visible=False)
+def print_coeftest(x: Value, dots: Dots) -> Value:
+    """Prints the tests of coefficients."""
+    given: dict[str, Any] = dict(dots.items())
+    digits = as_int(given["digits"], "digits") if "digits" in given else None
+    stars = as_bool(given["signif.stars"], "signif.stars") if "signif.stars" in given else None
+    write(f"\n{as_str(attr(x, 'method') or 'Test of coefficients')}:\n\n")
+    table = with_attrs(bare(x), {"dim": attr(x, "dim"), "dimnames": attr(x, "dimnames")})
+    print_coefficients(table, digits_or(digits, 2), stars_or_option(stars), **table_options(dots))
+    write("\n")
+    return x

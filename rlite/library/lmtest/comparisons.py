@@ -1,0 +1,269 @@
+"""Comparing models: nested ones by likelihood ratio and Wald tests, and others by artificial regressions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from rlite.evaluator import (
+    Context,
+    Dots,
+    Optional,
+    builtin,
+    call_function,
+    evaluate,
+    generic,
+    match_choice,
+    member,
+    rcall,
+)
+from rlite.library.lmtest.problems import Problem, fitted_model, read_problem
+from rlite.library.stats.coefficient_tables import after_na, anova_table
+from rlite.library.stats.estimates import estimates_of, residual_df, wald_form
+from rlite.library.stats.formulas import to_formula, with_arguments
+from rlite.library.stats.tail_areas import chi_squared_tail, f_tail, two_sided
+from rlite.library.stats.terms import formula_env, read_terms, terms_of
+from rlite.numerics.specification import lagged, regress
+from rlite.syntax import parse_one
+from rlite.values import (
+    MISSING,
+    Array,
+    Env,
+    Function,
+    List,
+    RError,
+    Value,
+    as_doubles,
+    as_float,
+    as_integers,
+    as_matrix,
+    as_strings,
+    attr,
+    dimnames_of,
+    inherits,
+    is_numeric,
+    make_call,
+    names_of,
+    type_of,
+    warn,
+)
+from rlite.values.arrays import np
+
+generic("lrtest", "object, ...", "Likelihood ratio tests of nested models.")
+generic("waldtest", "object, ...", "Wald tests of nested models.")
+generic("grangertest", "x, ...", "Tests whether the past of one series helps to predict another.")
+
+
+def _described(model: Value, name: Value = None) -> str:
+    if name is not None:
+        return "\n".join(as_strings(call_function(name, [model])))
+    return "\n".join(as_strings(rcall("deparse", rcall("formula", model))))
+
+
+def _listing(descriptions: Sequence[str]) -> str:
+    width = len(str(len(descriptions)))
+    return "\n".join(f"Model {i:{width}}: {text}" for i, text in enumerate(descriptions, 1))
+
+
+def _next_model(model: Value, change: Value, env: Env) -> Value:
+    """`change` is a model, a formula to update with, or the labels or numbers of terms to drop."""
+    if is_numeric(change) or type_of(change) == "character":
+        labels = read_terms(terms_of(model)).labels
+        known = dict(enumerate(labels, 1)) if is_numeric(change) else {label: label for label in labels}
+        wanted = np.abs(as_integers(change)).tolist() if is_numeric(change) else as_strings(change)
+        if absent := [f'"{key}"' for key in wanted if key not in known]:
+            warn(f"terms specified that are not in the model: {', '.join(absent)}")
+        if len(absent) == len(wanted):
+            raise RError("empty model specification")
+        change = to_formula(parse_one(" - ".join([". ~ .", *[known[key] for key in wanted if key in known]])), env)
+    if not inherits(change, "formula"):
+        return change
+    formula = rcall("update", rcall("formula", model), change)
+    return evaluate(with_arguments(rcall("getCall", model), [("formula", formula)]), formula_env(formula, env))
+
+
+def _models(context: Context, first: Value, dots: Dots) -> list[Value]:
+    given: dict[str, Any] = dict(dots.items())
+    if inherits(first, "formula"):
+        first = evaluate(make_call("lm", first, **({"data": given["data"]} if "data" in given else {})), context.caller)
+    models = [first]
+    changes = [change for tag, change in dots.items() if tag != "data"]
+    for change in changes or [to_formula(parse_one(". ~ 1"), context.caller)]:
+        models.append(_next_model(models[-1], change, context.caller))
+    if len({as_float(rcall("nobs", model)) for model in models}) > 1:
+        raise RError("models were not all fitted to the same size of dataset")
+    return models
+
+
+def _numbered(columns: dict[str, Any], title: str, descriptions: Sequence[str]) -> List:
+    return anova_table(columns, [str(i + 1) for i in range(len(descriptions))], [f"{title}\n", _listing(descriptions)])
+
+
+@builtin("object, ..., name = NULL", method=("lrtest", "default"))
+def lrtest(context: Context, object_: Value, dots: Dots, name: Value) -> List:
+    """Likelihood ratio tests of each model against the one before."""
+    models = _models(context, object_, dots)
+    likelihoods = [rcall("logLik", model) for model in models]
+    sizes, values = np.array([(as_float(attr(each, "df")), as_float(each)) for each in likelihoods]).T
+    statistics, df = 2 * np.abs(np.diff(values)), np.diff(sizes)
+    tails = np.where(df == 0, statistics == 0, chi_squared_tail(statistics, np.abs(df).round()))
+    columns = {"#Df": sizes, "LogLik": values, "Df": after_na(df), "Chisq": after_na(statistics)}
+    columns["Pr(>Chisq)"] = after_na(tails)
+    return _numbered(columns, "Likelihood ratio test", [_described(model, name) for model in models])
+
+
+def _wald_step(first: Value, second: Value, vcov: Value) -> tuple[int, float, float]:
+    """The change in the number of coefficients, the statistic, and the larger model's degrees of freedom."""
+    own = [estimates_of(model) for model in (first, second)]
+    before, after = ({name for name, known in zip(each.names, each.known) if known} for each in own)
+    if not (before < after or after < before):
+        raise RError("nesting of models cannot be determined")
+    larger = second if before < after else first
+    estimates = estimates_of(larger, vcov)
+    extra = estimates.take(np.isin(estimates.names, list(before ^ after)))
+    return len(after) - len(before), float(wald_form(extra.values, extra.covariance)), residual_df(larger)
+
+
+def _wald_columns(test: str, df: Array, statistics: Array, df_error: Array) -> dict[str, Array]:
+    if test == "F":
+        return {"Df": df, "F": statistics / np.abs(df), "Pr(>F)": f_tail(statistics / np.abs(df), np.abs(df), df_error)}
+    return {"Df": df, "Chisq": statistics, "Pr(>Chisq)": chi_squared_tail(statistics, np.abs(df))}
+
+
+@builtin("object, ..., vcov = NULL, test, name = NULL", method=("waldtest", "default", "lm"))
+def waldtest(context: Context, object_: Value, dots: Dots, vcov: Value, test: str | None, name: Value) -> List:
+    """Wald tests of each model against the one before."""
+    models = _models(context, object_, dots)
+    if len(models) > 2 and vcov is not None and not isinstance(vcov, Function):
+        raise RError("to compare more than 2 models `vcov.' needs to be a function")
+    test = match_choice(test, ["F", "Chisq"] if inherits(models[0], "lm") else ["Chisq", "F"])
+    steps = np.array([_wald_step(first, second, vcov) for first, second in pairwise(models)]).T
+    columns = {"Res.Df": np.array([residual_df(model) for model in models])}
+    columns |= {label: after_na(column) for label, column in _wald_columns(test, *steps).items()}
+    return _numbered(columns, "Wald test", [_described(model, name) for model in models])
+
+
+def _wald_for_last(x: Array, y: Array, count: int, vcov: Value) -> tuple[float, float, float]:
+    """As `_wald_step`, for dropping the last `count` columns."""
+    model = fitted_model(x, y)
+    extra = estimates_of(model, vcov).take(np.arange(x.shape[1] - count, x.shape[1]))
+    extra = extra.take(extra.known)
+    return -len(extra.values), float(wald_form(extra.values, extra.covariance)), residual_df(model)
+
+
+def _granger(x: Value, y: Value, labels: Sequence[str], order: int, dots: Dots) -> List:
+    if inherits(x, "ts") and inherits(y, "ts"):
+        x, y = as_matrix(rcall("ts.intersect", x, y)).T
+    else:
+        x, y = as_doubles(x), as_doubles(y)
+    if len(x) != len(y) or not 0 < order < len(y):
+        raise RError("the series must be equally long, and longer than 'order'")
+    table = np.column_stack([y, np.ones(len(y)), lagged(y, order, np.nan), lagged(x, order, np.nan)])
+    table, given = table[~np.isnan(table).any(axis=1)], dict(dots.items())
+    step = np.array([_wald_for_last(table[:, 1:], table[:, 0], order, given.get("vcov"))]).T
+    tests = _wald_columns(match_choice(given.get("test"), ["F", "Chisq"]), *step)
+    columns = {"Res.Df": np.append(step[2], step[2] - step[0])} | {k: after_na(v) for k, v in tests.items()}
+    own = f"{labels[1]} ~ Lags({labels[1]}, 1:{order})"
+    return _numbered(columns, "Granger causality test", [f"{own} + Lags({labels[0]}, 1:{order})", own])
+
+
+@builtin("x, y, order = 1, na.action = na.omit, ...", method=("grangertest", "default"))
+def grangertest(context: Context, x: Value, y: Optional, order: int, dots: Dots) -> List:
+    """Tests whether the past of `x` helps to predict `y`, beyond its own past."""
+    if y is not MISSING:
+        return _granger(x, y, [context.label("x"), context.label("y")], order, dots)
+    table = rcall("as.matrix", x)
+    if as_matrix(table).shape[1] != 2:
+        raise RError("'x' must have two columns if 'y' is missing")
+    first, second = (rcall("c", column) for column in as_matrix(table).T)
+    return _granger(first, second, dimnames_of(table)[1] or ["x", "y"], order, dots)
+
+
+@builtin("formula, data = list(), order = 1, ...", method=("grangertest", "formula"))
+def grangertest_formula(formula: Value, data: Value, order: int, dots: Dots) -> List:
+    """Tests whether the past of the right side helps to predict the left."""
+    frame = rcall("model.frame", formula, data=rcall("as.data.frame", data) if inherits(data, "ts", "zoo") else data)
+    labels = names_of(frame) or []
+    if len(labels) != 2:
+        raise RError("'formula' must have one variable on each side")
+    return _granger(member(frame, labels[1]), member(frame, labels[0]), labels[::-1], order, dots)
+
+
+def _rivals(context: Context, first: Value, second: Value, data: Value) -> tuple[Problem, Problem, str]:
+    one, other = (read_problem(context, model, data, formal="formula1") for model in (first, second))
+    if len(one.y) != len(other.y):
+        raise RError("models were not all fitted to the same size of dataset")
+    return one, other, _listing([_described(attr(each.frame, "terms")) for each in (one, other)])
+
+
+def _added_regressors(cases: dict[str, tuple[Problem, Array]], vcov: Value, dots: Dots, heading: list[str]) -> List:
+    """The t test of one more regressor in each problem."""
+    rows = []
+    for problem, added in cases.values():
+        model = fitted_model(np.column_stack([problem.x, added]), problem.y)
+        rows.append(as_matrix(rcall("lmtest::coeftest", model, vcov, **dict(dots.items())))[-1])
+    return anova_table(
+        dict(zip(["Estimate", "Std. Error", "t value", "Pr(>|t|)"], np.array(rows).T)), [*cases], heading
+    )
+
+
+_RIVALS = "formula1, formula2, data = list()"
+
+
+@builtin(f"{_RIVALS}, vcov. = NULL, ...")
+def jtest(context: Context, formula1: Value, formula2: Value, data: Value, vcov_: Value, dots: Dots) -> List:
+    """Davidson and MacKinnon's test of whether each of two models gains from the other's fitted values."""
+    one, other, listing = _rivals(context, formula1, formula2, data)
+    cases = {"M1 + fitted(M2)": (one, other.fit().fitted), "M2 + fitted(M1)": (other, one.fit().fitted)}
+    return _added_regressors(cases, vcov_, dots, ["J test\n", listing])
+
+
+@builtin(f"{_RIVALS}, vcov. = NULL, ...")
+def petest(context: Context, formula1: Value, formula2: Value, data: Value, vcov_: Value, dots: Dots) -> List:
+    """MacKinnon, White and Davidson's test of a linear model against one for the logarithm."""
+    one, other, listing = _rivals(context, formula1, formula2, data)
+    first, second = one.fit().fitted, other.fit().fitted
+    if np.allclose(np.log(one.y), other.y):
+        labels = ["M1 + log(fit(M1))-fit(M2)", "M2 + fit(M1)-exp(fit(M2))"]
+        added = [np.log(first) - second, first - np.exp(second)]
+    elif np.allclose(one.y, np.log(other.y)):
+        labels = ["M1 + fit(M2)-exp(fit(M1))", "M2 + log(fit(M2))-fit(M1)"]
+        added = [second - np.exp(first), np.log(second) - first]
+    else:
+        raise RError("one response must be the logarithm of the other")
+    return _added_regressors(dict(zip(labels, zip((one, other), added))), vcov_, dots, ["PE test\n", listing])
+
+
+@builtin(_RIVALS)
+def coxtest(context: Context, formula1: Value, formula2: Value, data: Value) -> List:
+    """Cox's test of each of two models that are not nested against the other, in Pesaran's (1974) form."""
+    one, other, listing = _rivals(context, formula1, formula2, data)
+    rows = []
+    for null, rival in ((one, other), (other, one)):
+        fit, n = null.fit(), len(null.y)
+        mimic = regress(rival.x, fit.fitted)
+        expected = fit.solution.rss + mimic.rss
+        variance = n * fit.rss * regress(null.x, mimic.residuals).rss / expected**2
+        rows.append((n / 2 * np.log(rival.fit().rss / expected), np.sqrt(variance)))
+    estimates, errors = np.array(rows).T
+    columns = {"Estimate": estimates, "Std. Error": errors, "z value": estimates / errors}
+    columns["Pr(>|z|)"] = two_sided(estimates / errors)
+    return anova_table(columns, ["fitted(M1) ~ M2", "fitted(M2) ~ M1"], ["Cox test\n", listing])
+
+
+@builtin(f"{_RIVALS}, vcov. = NULL, ...")
+def encomptest(context: Context, formula1: Value, formula2: Value, data: Value, vcov_: Value, dots: Dots) -> List:
+    """Wald tests of two models against the one that has the regressors of both."""
+    one, other, listing = _rivals(context, formula1, formula2, data)
+    steps = []
+    for null, rival in ((one, other), (other, one)):
+        extra = rival.x[:, ~np.isin(rival.design.names, null.design.names)]
+        steps.append(_wald_for_last(np.column_stack([null.x, extra]), null.y, extra.shape[1], vcov_))
+    df, statistics, df_error = np.array(steps).T
+    test = match_choice(dict(dots.items()).get("test"), ["F", "Chisq"])
+    terms = [read_terms(attr(each.frame, "terms")) for each in (one, other)]
+    union = f"{terms[0].written[0]} ~ {' + '.join(dict.fromkeys(terms[0].labels + terms[1].labels))}"
+    heading = ["Encompassing test\n", f"{listing}\nModel E: {union}"]
+    columns = {"Res.Df": df_error} | _wald_columns(test, df, statistics, df_error)
+    return anova_table(columns, ["M1 vs. ME", "M2 vs. ME"], heading)
