@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlite.numerics.accumulate import total
 from rlite.numerics.families import Distribution
-from rlite.numerics.least_squares import BLOCK_ROWS, Array, Rows, Solution, multiply, solve
+from rlite.numerics.least_squares import BLOCK_ROWS, Array, Rows, Solution, multiply, solve, solve_for_display
 from rlite.numerics.links import Link
 
 
@@ -27,7 +28,8 @@ class Problem(NamedTuple):
     distribution: Distribution
 
     def deviance(self, mu: Array) -> float:
-        return float(self.distribution.deviances(self.y, mu, self.weights).sum())
+        shares = self.distribution.deviances(self.y, mu, self.weights)
+        return float(total(shares) if len(shares) <= BLOCK_ROWS else shares.sum())
 
 
 class Control(NamedTuple):
@@ -135,7 +137,7 @@ def fit(x: Rows, problem: Problem, control: Control, eta: Array, start: Array | 
         )
     for iteration in range(1, control.max_iterations + 1):
         working, roots = _linearise(problem, estimate)
-        solution = solve(x, working, roots, control.tolerance)
+        solution, _ = solve_for_display(x, working, roots, control.tolerance)
         if not x.shape[1]:
             return Result(estimate, solution, working, roots, 0, True, True)
         before, step = estimate.deviance, _estimate(x, problem, solution.coefficients)

@@ -14,9 +14,13 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from rlite.numerics.householder import back_substitute, reflect, triangularise
+
 Array = np.ndarray[Any, Any]
 
 BLOCK_ROWS = 4096
+#: Up to this many elements, a matrix is decomposed by `householder`.
+_SMALL = 6000
 #: Cross-products lose this factor of precision, so they stand in for QR only below it.
 _GRAM_CONDITION = 1e5
 
@@ -51,7 +55,7 @@ class QR(NamedTuple):
             if self.qraux[j] != 0:
                 reflector = self.qr[j:, j].copy()
                 reflector[0] = self.qraux[j]
-                result[j:] -= np.multiply.outer(reflector, reflector @ result[j:] / reflector[0])
+                reflect(reflector, result[j:])
         return result
 
     def qty(self, y: Array) -> Array:
@@ -64,7 +68,7 @@ class QR(NamedTuple):
         """In the original order of the columns, with NaN for those that are aliased."""
         rank = self.rank
         result = np.full((self.qr.shape[1], *y.shape[1:]), np.nan)
-        result[self.pivot[:rank]] = np.linalg.solve(np.triu(self.qr[:rank, :rank]), self.qty(y)[:rank])
+        result[self.pivot[:rank]] = back_substitute(self.qr[:rank, :rank], self.qty(y)[:rank])
         return result
 
     def residuals(self, y: Array) -> Array:
@@ -132,6 +136,8 @@ def decompose_in_order(x: Array, pivot: Array, rank: int) -> QR:
     qraux = np.zeros(columns)
     if not x.size:
         return QR(np.zeros(x.shape), qraux, pivot, rank)
+    if x.size <= _SMALL:
+        return QR(*triangularise(x[:, pivot]), pivot, rank)
     transposed, scales = np.linalg.qr(x[:, pivot], "raw")
     compact = np.asfortranarray(transposed.T)
     for j, scale in enumerate(scales.tolist()):
@@ -192,6 +198,26 @@ def solve(x: Rows, y: Array, root_weights: Array | None = None, tol: float = 1e-
     coefficients[pivot[:rank]] = np.linalg.solve(triangle[:rank, :rank], rotated[:rank])
     rss = np.square(rotated[rank:]).sum(axis=0)
     return Solution(coefficients, triangle[:columns, :columns], rotated[:rank], pivot, rank, rss)
+
+
+def solve_for_display(x: Rows, y: Array, root_weights: Array | None, tol: float) -> tuple[Solution, QR | None]:
+    """As `solve`, but rounds as `householder` does if `x` is small, and then also gives the decomposition."""
+    count, columns = x.shape
+    if not 0 < columns <= count or count * columns > _SMALL or not (root_weights is None or root_weights.all()):
+        return solve(x, y, root_weights, tol), None
+    matrix, target = (x[:], y) if root_weights is None else (x[:] * root_weights[:, None], (y.T * root_weights).T)
+    for name, values in (("x", matrix), ("y", target)):
+        if not np.isfinite(values).all():
+            raise NotFiniteError(name)
+    qr = QR(*triangularise(matrix), np.arange(columns), columns)
+    triangle = qr.qr[:columns] * _upper(columns, columns)
+    _, pivot, rank = _pivot(triangle, columns, tol)
+    if rank < columns:
+        qr = decompose_in_order(matrix, pivot, rank)
+        triangle = np.triu(qr.qr[:columns])
+    rotated, coefficients = qr.qty(target), np.zeros((columns, *y.shape[1:]))
+    coefficients[pivot[:rank]] = back_substitute(triangle[:rank, :rank], rotated[:rank])
+    return Solution(coefficients, triangle, rotated[:rank], pivot, rank, np.square(rotated[rank:]).sum(axis=0)), qr
 
 
 def multiply(x: Rows, coefficients: Array) -> Array:

@@ -3,7 +3,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rlite.numerics.least_squares import BLOCK_ROWS, NotFiniteError, decompose, solve, unscaled_covariance
+from rlite.numerics.least_squares import (
+    BLOCK_ROWS,
+    NotFiniteError,
+    decompose,
+    solve,
+    solve_for_display,
+    unscaled_covariance,
+)
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
@@ -38,3 +45,13 @@ def test_tall_data_agree_with_one_decomposition(shift):
 def test_an_infinity_is_blamed_on_its_input():
     with pytest.raises(NotFiniteError, match="y"):
         solve(np.ones((2, 1)), np.array([1, np.inf]))
+
+
+@given(st.integers(0, 999), st.integers(1, 8), st.integers(0, 20))
+def test_both_orders_of_arithmetic_find_the_same_fit(seed, columns, extra):
+    rng, rows = np.random.default_rng(seed), columns + extra
+    x, y, roots = rng.integers(-1, 2, (rows, columns)).astype(float), rng.normal(size=rows), rng.uniform(1, 2, rows)
+    (shown, qr), fast = solve_for_display(x, y, roots, 1e-7), solve(x, y, roots)
+    assert (shown.rank, list(shown.pivot)) == (fast.rank, list(fast.pivot))
+    np.testing.assert_allclose(shown.coefficients, fast.coefficients, atol=1e-9)
+    np.testing.assert_allclose(qr.residuals(y * roots), (y - x @ fast.coefficients) * roots, atol=1e-9)

@@ -12,6 +12,7 @@ from rlite.library.stats.glm_iteration import iterate, problem_of, read_control
 from rlite.library.stats.model_matrix import design_of_fit
 from rlite.library.stats.summaries import dispersion_of, has_fixed_dispersion
 from rlite.library.stats.tail_areas import chi_squared_tail, f_tail
+from rlite.numerics.accumulate import total
 from rlite.numerics.irls import explained_squares, score_statistic
 from rlite.syntax import deparse, deparse_lines
 from rlite.values import (
@@ -81,7 +82,7 @@ def term_squares(fit: Fit) -> tuple[list[int], list[int], Array]:
     """The terms with an estimable column, by number with 0 for the intercept; their df; their sums of squares."""
     owners = as_integers(fit["assign"])[fit.estimable]
     numbers, squares = np.unique(owners).tolist(), np.square(fit.effects()) if fit.rank else np.empty(0)
-    sums = np.array([squares[owners == number].sum(axis=0) for number in numbers])
+    sums = np.array([total(squares[owners == number], 0) for number in numbers], float)
     return numbers, [int((owners == number).sum()) for number in numbers], sums
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from rlite.library.stats.terms import Terms, read_terms, terms_of
+from rlite.numerics.accumulate import total
 from rlite.numerics.least_squares import QR, Rows, Solution, decompose_in_order, unscaled_covariance
 from rlite.values import (
     NA_REAL,
@@ -51,8 +52,10 @@ def _solution_behind(component: Value) -> Solution | None:
 class Decomposition:
     """The `qr` and `effects` of a regression of `y` on `x`. Each is as large as the data, so is made only if read."""
 
-    def __init__(self, x: Rows, y: Array, root_weights: Array | None, solution: Solution, labels: Value) -> None:
-        self.x, self.y, self.root_weights, self.solution = x, y, root_weights, solution
+    def __init__(
+        self, x: Rows, y: Array, root_weights: Array | None, solution: Solution, labels: Value, known: QR | None = None
+    ) -> None:
+        self.x, self.y, self.root_weights, self.solution, self.known = x, y, root_weights, solution, known
         self.used = None if root_weights is None or root_weights.all() else np.flatnonzero(root_weights)
         self.count = x.shape[0] if self.used is None else len(self.used)
         self.labels = labels if labels is None or self.used is None else labels.take(self.used)
@@ -63,7 +66,7 @@ class Decomposition:
 
     @cached_property
     def full(self) -> QR:
-        return decompose_in_order(self._weighted(self.x[:]), self.solution.pivot, self.solution.rank)
+        return self.known or decompose_in_order(self._weighted(self.x[:]), self.solution.pivot, self.solution.rank)
 
     def qr_parts(self, names: Sequence[str] | None, tol: float, attrs: dict[str, Value]) -> dict[str, Value]:
         columns, pivot = self.x.shape[1], self.solution.pivot
@@ -184,7 +187,7 @@ class Fit:
         """Their sum with the fit's `weights`, by column."""
         weights = self.optional("weights")
         squares = np.square(values).T
-        return (squares if weights is None else np.where(weights > 0, squares * weights, 0)).sum(axis=-1)
+        return total(squares if weights is None else np.where(weights > 0, squares * weights, 0), -1).astype(float)
 
     def rss(self) -> Any:
         return self.weighted_squares(self.numbers("residuals"))

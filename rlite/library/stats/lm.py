@@ -11,7 +11,7 @@ from rlite.library.stats.frame_variables import factor_levels, model_response, o
 from rlite.library.stats.model_frame import frame_of_call
 from rlite.library.stats.model_matrix import Design, make_design, matrix_design
 from rlite.numerics.irls import FitError
-from rlite.numerics.least_squares import BLOCK_ROWS, NotFiniteError, Solution, multiply, solve
+from rlite.numerics.least_squares import BLOCK_ROWS, NotFiniteError, multiply, solve_for_display
 from rlite.values import (
     MISSING,
     NA_REAL,
@@ -56,6 +56,9 @@ def fitting_errors() -> Iterator[None]:
 
 def _residuals(parts: Decomposition) -> Array:
     solution, y = parts.solution, parts.y
+    if parts.known is not None:
+        roots = 1.0 if parts.root_weights is None else parts.root_weights
+        return (parts.known.residuals((y.T * roots).T).T / roots).T
     residuals = y - multiply(parts.x, solution.coefficients)
     size = np.abs(solution.triangle).sum(axis=0) @ np.abs(solution.coefficients[solution.pivot])
     if (size > _CANCELLATION * np.sqrt(solution.rss)).any():
@@ -101,11 +104,11 @@ def regress(
     shifted = y if offset is None else (y.T - offset.reshape((-1, count) if offset.size > count else count)).T
     x, roots = design[:] if count <= BLOCK_ROWS else design, _root_weights(weights, count)
     with fitting_errors():
-        solution = solve(x, shifted, roots, tol)
+        solution, known = solve_for_display(x, shifted, roots, tol)
     if solution.rank < design.shape[1] and not singular_ok:
         raise RError("singular fit encountered")
     own_labels = design.row_labels if isinstance(design.row_labels, Vector) else None
-    parts = Decomposition(x, shifted, roots, solution, own_labels)
+    parts = Decomposition(x, shifted, roots, solution, own_labels, known)
     residuals = _residuals(parts) if solution.rank else shifted
     coefficients = with_aliases(solution.coefficients, solution)
     found: dict[str, Value] = {
@@ -237,8 +240,8 @@ def bare_lm_fit(x: Value, y: Value, tol: float) -> List:
     if len(target) != len(matrix) or not matrix.size:
         raise RError(f"dimensions of 'x' ({len(matrix)},{matrix.shape[1]}) and 'y' ({target.size}) do not match")
     with fitting_errors():
-        solution: Solution = solve(matrix, target, None, tol)
-    parts = Decomposition(matrix, target, None, solution, None)
+        solution, known = solve_for_display(matrix, target, None, tol)
+    parts = Decomposition(matrix, target, None, solution, None, known)
     qr = parts.qr_parts(None, tol, {})
     fitted = {
         "coefficients": solution.coefficients[solution.pivot],

@@ -8,6 +8,7 @@ from rlite.evaluator import Dots, builtin, call_function, generic, library_funct
 from rlite.library.stats.extractors import glm_residuals, padded
 from rlite.library.stats.fits import Fit, present, selected
 from rlite.library.stats.tail_areas import two_sided
+from rlite.numerics.accumulate import mean
 from rlite.syntax import deparse
 from rlite.values import (
     NA_REAL,
@@ -67,7 +68,8 @@ def _explained(fit: Fit, variance: float) -> dict[str, Value]:
         warn("essentially perfect fit: summary may be unreliable")
     if fit.rank in (0, intercept):
         return {"r.squared": 0.0, "adj.r.squared": 0.0}
-    explained = fit.weighted_squares(fitted - np.average(fitted, weights=weights) if intercept else fitted)
+    centre = mean(fitted) if weights is None else np.average(fitted, weights=weights)
+    explained = fit.weighted_squares(fitted - centre if intercept else fitted)
     share, df = explained / (explained + fit.rss()), fit.rank - intercept
     return {
         "r.squared": share,
