@@ -43,7 +43,9 @@ def pipe(call: Call, env: Env) -> Value:
     if start is _DOT:
         env.interp.visible = True
         return _sequence(stages, env)
-    so_far = Promise(start, env)
+    so_far, assigns = Promise(start, env), stages[0][0] == "%<>%"
+    if is_call(stages[-1][1], "return") and not stages[-1][1].args:  # it leaves the pipe, not the function
+        stages.pop()
     for operator, right in stages:
         stage = Promise(_stage_call(operator, right, env), Env(env, {".": so_far}))
         if operator in ("%T>%", "%!>%"):
@@ -53,7 +55,7 @@ def pipe(call: Call, env: Env) -> Value:
         else:
             so_far = stage
     value = so_far.force()
-    if stages[0][0] == "%<>%":
+    if assigns:
         return evaluate(make_call("<-", start, Promise(_DOT, None, value)), env)
     return value
 
