@@ -1,7 +1,7 @@
 """A ggplot as a finished description: panels of marks, axes, strips, legends and a theme.
 
-Positions run from 0 to 1 across a panel or a legend key. Every `Wording` is matplotlib's markup, made by `as_typed`
-from plain text. plotnine lays the parts out, and is imported only when a picture is wanted.
+Positions run from 0 to 1 across a panel or a legend key, and lengths are in points. A description has no size:
+it is laid out only when a picture is wanted, so code that merely runs pays for neither layout nor matplotlib.
 """
 
 from __future__ import annotations
@@ -10,40 +10,58 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
-from rlite.render.output import Drawable
-from rlite.render.page import Array, Lines, Points, Polygons, Raster, Region, Stroke
+from rlite.render.page import TRANSPARENT, Array, Lines, Page, Points, Polygons, Raster, Region, Stroke
+from rlite.render.typeset import Box
 
-Wording: TypeAlias = str
+#: Text as it was typed, or mathematics set at size 1.
+Wording: TypeAlias = str | Box
+#: By their R names: a `Lettering`, `Stroke` or `Frame`, or `None` if blank; and lengths and other settings.
+Theme: TypeAlias = dict[str, Any]
+#: In the order of a margin.
+SIDES = ("top", "right", "bottom", "left")
+WHOLE: Region = (0, 1, 0, 1)
 
 
-def as_typed(text: str) -> Wording:
-    return text.replace("$", r"\$")
+def axis_letter(side: str) -> str:
+    return "x" if side in ("top", "bottom") else "y"
+
+
+class Lettering(NamedTuple):
+    size: float = 12
+    colour: str = "#000000FF"
+    face: int = 1
+    family: str = ""
+    angle: float = 0
+    adjust: tuple[float, float] = (0.5, 0.5)
+    #: The distance between lines, in units of 1.2 sizes.
+    spacing: float = 1
+    margin: tuple[float, ...] = (0, 0, 0, 0)
+
+
+class Frame(NamedTuple):
+    fill: str
+    stroke: Stroke
 
 
 class Label(NamedTuple):
-    """Text, in a rounded box if `box` has its fill, its border and the border's width."""
+    """Text, in a rounded box if it has a `frame`."""
 
     x: float
     y: float
     text: Wording
-    size: float
-    colour: str = "#000000FF"
-    adjust: tuple[float, float] = (0.5, 0.5)
-    angle: float = 0
-    face: int = 1
-    family: str = ""
-    box: tuple[str, str, float] | None = None
+    style: Lettering
+    frame: Frame | None = None
     avoids_others: bool = False
 
 
 class ArrowHeads(NamedTuple):
-    """Heads at `tips`, pointing away from `tails`. `length` is in points and `angle` in degrees."""
+    """Heads at `tips`, pointing away from `tails`. `angle` is in degrees. Open heads have no `fills`."""
 
     tails: Array
     tips: Array
     length: float
     angle: float
-    closed: bool
+    fills: Sequence[str]
     stroke: Stroke
 
 
@@ -58,38 +76,47 @@ class Dots(NamedTuple):
     stroke: Stroke
 
 
-Mark: TypeAlias = Lines | Polygons | Points | Raster | Label | ArrowHeads | Dots
+class Ticks(NamedTuple):
+    """Strokes that reach inwards from `places` on one side."""
+
+    side: str
+    places: Array
+    lengths: Array
+    stroke: Stroke
+
+
+class Inset(NamedTuple):
+    picture: Picture
+    region: Region
+
+
+Mark: TypeAlias = Lines | Polygons | Points | Raster | Label | ArrowHeads | Dots | Ticks | Inset
 
 
 class Axis(NamedTuple):
     ticks: Sequence[float] = ()
     labels: Sequence[Wording] = ()
     minor: Sequence[float] = ()
+    #: The labels take turns among this many rows.
+    rows: int = 1
+    avoids_overlap: bool = False
+    angle: float | None = None
+    has_minor_ticks: bool = False
 
 
 class Panel(NamedTuple):
+    """`x` and `y` rule the grid. `axes` and the lines of `strips` are by the side that they are shown on."""
+
+    row: int
+    column: int
     x: Axis
     y: Axis
     marks: list[Mark]
-    #: The axes at the top and on the right, by those words.
-    opposite: dict[str, Axis]
+    axes: dict[str, Axis]
+    strips: dict[str, list[Wording]]
 
     def of_kind(self, kind: type) -> list[Any]:
         return [mark for mark in self.marks if isinstance(mark, kind)]
-
-
-class Facets(NamedTuple):
-    """A "wrap" has a strip for each panel in `columns`; a "grid" has one for each row and column."""
-
-    kind: str = "null"
-    shape: tuple[int, int] = (1, 1)
-    rows: Sequence[Wording] = ()
-    columns: Sequence[Wording] = ()
-    scales: str = "fixed"
-    vertical: bool = False
-    from_top: bool = True
-    #: The relative widths and heights of a grid's panels, if they differ.
-    space: dict[str, list[float]] | None = None
 
 
 class Legend(NamedTuple):
@@ -97,43 +124,55 @@ class Legend(NamedTuple):
 
     title: Wording
     labels: Sequence[Wording]
+    #: The plot's theme with the guide's own settings, among them nrow, ncol and reverse.
+    theme: Theme
     keys: Sequence[Sequence[Mark]] = ()
     colours: Sequence[str] = ()
     ticks: Sequence[float] = ()
-    #: Any of nrow, ncol, byrow, reverse, direction and position.
-    layout: dict[str, Any] | None = None
 
 
-@dataclass(eq=False)
-class Chart:
-    width: float
-    height: float
+class Chart(NamedTuple):
     panels: list[Panel]
-    facets: Facets
-    #: By x, y, top, right, title, subtitle, caption and tag.
+    #: The relative widths of the columns and heights of the rows.
+    widths: list[float]
+    heights: list[float]
+    #: The axes' by side; and title, subtitle, caption and tag.
     titles: dict[str, Wording]
     legends: list[Legend]
-    #: Elements by their R names, as properties or as `None` if blank; and other settings.
-    theme: dict[str, Any]
+    theme: Theme
     aspect: float | None = None
     clipped: bool = True
 
-    def to_figure(self) -> Any:
+
+class Grid(NamedTuple):
+    """Rows of labels, each cell as large as its column and row need."""
+
+    rows: list[list[Label]]
+
+
+class Arrangement(NamedTuple):
+    """Marks, which may be other pictures, with a title on any side."""
+
+    marks: list[Mark]
+    titles: dict[str, Label]
+
+
+Picture: TypeAlias = Chart | Grid | Arrangement
+
+
+@dataclass(eq=False)
+class ChartPage:
+    """Its size is in inches."""
+
+    width: float
+    height: float
+    background: str = TRANSPARENT
+    parts: list[Inset] = field(default_factory=list)
+
+    def to_page(self) -> Page:
         from rlite.render.chart_layout import lay_out
 
         return lay_out(self)
 
-
-@dataclass(eq=False)
-class Arrangement:
-    """Pages within a page. Regions and labels are placed in shares of the whole."""
-
-    width: float
-    height: float
-    parts: list[tuple[Drawable, Region]] = field(default_factory=list)
-    labels: list[Label] = field(default_factory=list)
-
     def to_figure(self) -> Any:
-        from rlite.render.chart_marks import arrange
-
-        return arrange(self)
+        return self.to_page().to_figure()

@@ -1,136 +1,179 @@
-"""The matplotlib artists for a chart's marks, and for figures within a figure."""
+"""Putting a chart's marks and text on a page. Positions here are in points from its lower left corner."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.collections import PathCollection
-from matplotlib.figure import Figure
-from matplotlib.patches import ArrowStyle, FancyArrowPatch
-from matplotlib.path import Path
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, offset_copy
 
-from rlite.render.chart import Arrangement, ArrowHeads, Dots, Label, Mark
-from rlite.render.painter import ARTISTS, font_for
-from rlite.render.typeset import CAP_HEIGHT, text_width
+from rlite.render.chart import (
+    ArrowHeads,
+    Dots,
+    Frame,
+    Inset,
+    Label,
+    Lettering,
+    Mark,
+    Picture,
+    Ticks,
+    Wording,
+    axis_letter,
+)
+from rlite.render.page import Array, Lines, Page, Points, Polygons, Raster, Region, Stroke, Text
+from rlite.render.symbols import RADIUS
+from rlite.render.typeset import Box, paragraph
 
-
-class _ShyText(Text):
-    """Stays away if it would cover an earlier one of its `fellows`."""
-
-    fellows: list[_ShyText]
-    extent: Any = None
-
-    def draw(self, renderer: Any) -> None:
-        extent = self.get_window_extent(renderer)
-        earlier = [text.extent for text in self.fellows[: self.fellows.index(self)] if text.extent is not None]
-        self.extent = None if extent.count_overlaps(earlier) else extent
-        if self.extent is not None:
-            super().draw(renderer)
+#: As shares of the font size.
+_DESCENT, _CORNER = 0.21, 0.2
 
 
-def _label(mark: Label, place: Any, figure: Figure) -> Text:
-    # matplotlib aligns to an edge or the middle, so the rest of R's justification becomes an offset.
-    anchors = np.round(np.clip(mark.adjust, 0, 1) * 2) / 2
-    lines = mark.text.split("\n")
-    extent = [max(text_width(line, mark.size) for line in lines), mark.size * (CAP_HEIGHT + 1.2 * (len(lines) - 1))]
-    shift = Affine2D().rotate_deg(mark.angle).transform((anchors - mark.adjust) * extent)
-    if mark.box:
-        shift += (0.5 - anchors) * mark.size * 0.6
-    fill, border, width = mark.box or ("", "", 0)
-    return (_ShyText if mark.avoids_others else Text)(
-        mark.x,
-        mark.y,
-        mark.text,
-        color=mark.colour,
-        fontproperties=font_for(mark.family, mark.face, mark.size),
-        horizontalalignment=("left", "center", "right")[int(anchors[0] * 2)],
-        verticalalignment=("baseline", "center_baseline" if len(lines) == 1 else "center", "top")[int(anchors[1] * 2)],
-        rotation=mark.angle,
-        rotation_mode="anchor",
-        transform=offset_copy(place, figure, *shift, units="points"),
-        bbox={"boxstyle": "round,pad=0.3", "facecolor": fill, "edgecolor": border, "linewidth": width}
-        if mark.box
-        else None,
-    )
+def set_text(text: Wording, style: Lettering) -> Box:
+    size = style.size
+    if isinstance(text, str):
+        return paragraph(text, size, style.face, style.adjust[0], style.spacing)
+    runs = tuple(run._replace(x=run.x * size, y=run.y * size, size=run.size * size) for run in text.runs)
+    rules = tuple(tuple((x * size, y * size) for x, y in rule) for rule in text.rules)
+    return Box(text.width * size, text.ascent * size, text.descent * size, runs, rules)
 
 
-def _arrow_heads(mark: ArrowHeads, place: Any) -> Iterator[Artist]:
-    angle = np.radians(mark.angle)
-    style = ArrowStyle("-|>" if mark.closed else "->", head_length=max(np.cos(angle), 1e-3), head_width=np.sin(angle))
-    for at, (tail, tip) in enumerate(zip(mark.tails, mark.tips)):
-        colour, width = (each[at % len(each)] for each in (mark.stroke.colours, mark.stroke.widths))
-        start = tip + (tail - tip) * 0.05
-        yield FancyArrowPatch(
-            start,
-            tip,
-            arrowstyle=style,
-            mutation_scale=mark.length,
-            shrinkA=0,
-            shrinkB=0,
-            color=colour,
-            linewidth=width,
-            transform=place,
-        )
+def extent(text: Wording | None, style: Lettering | None) -> tuple[float, float]:
+    """The width and height that `text` needs, turned and with its margin."""
+    if style is None or not text:
+        return 0, 0
+    box, (top, right, bottom, left) = set_text(text, style), style.margin
+    sine, cosine = (abs(wave(math.radians(style.angle))) for wave in (math.sin, math.cos))
+    height = box.height + _DESCENT * style.size
+    return cosine * box.width + sine * height + left + right, sine * box.width + cosine * height + top + bottom
 
 
-class _DotStacks(PathCollection):
-    """Round whatever the panel's shape, so their size is known only when they are drawn."""
-
-    def __init__(self, mark: Dots, place: Any) -> None:
-        moves = np.outer(mark.steps * mark.diameters, (mark.along, 1 - mark.along))
-        circles = [Path.circle(move, size / 2) for move, size in zip(moves, mark.diameters)]
-        style: Any = {"facecolors": mark.fills, "edgecolors": mark.stroke.colours, "linewidths": mark.stroke.widths}
-        super().__init__(circles, offsets=mark.centres, offset_transform=place, **style)
-        self.place, self.along = place, mark.along
-
-    def draw(self, renderer: Any) -> None:
-        self.set_transform(Affine2D().scale(np.ptp(self.place.transform([(0, 0), (1, 1)])[:, self.along])))
-        super().draw(renderer)
+def shrunk(region: Region, margin: Sequence[float]) -> Region:
+    return region[0] + margin[3], region[1] - margin[1], region[2] + margin[2], region[3] - margin[0]
 
 
-def artists(marks: Any, place: Any, figure: Figure) -> Iterator[Artist]:
-    """The artists of `marks`, where the transform `place` takes their positions to the display."""
-    fellows: list[_ShyText] = []
-    mark: Mark
-    for mark in marks:
-        if isinstance(mark, Label):
-            text = _label(mark, place, figure)
-            if isinstance(text, _ShyText):
-                text.fellows = fellows
-                fellows.append(text)
-            yield text
-        elif isinstance(mark, ArrowHeads):
-            yield from _arrow_heads(mark, place)
-        elif isinstance(mark, Dots):
-            yield _DotStacks(mark, place)
+def beside(region: Region, side: str, gap: float, thickness: float) -> Region:
+    """The band that runs along one side of `region`, `gap` away from it."""
+    left, right, bottom, top = region
+    return {
+        "top": (left, right, top + gap, top + gap + thickness),
+        "bottom": (left, right, bottom - gap - thickness, bottom - gap),
+        "left": (left - gap - thickness, left - gap, bottom, top),
+        "right": (right + gap, right + gap + thickness, bottom, top),
+    }[side]
+
+
+def within(region: Region, shares: Array) -> Array:
+    """Points given as shares of `region`, along the last dimension."""
+    left, right, bottom, top = region
+    return np.asarray(shares, float) * (right - left, top - bottom) + (left, bottom)
+
+
+def _turned(points: Array, degrees: float) -> Array:
+    sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    return points @ np.array([[cosine, sine], [-sine, cosine]])
+
+
+def _rounded(width: float, height: float, radius: float) -> Array:
+    angles = np.radians(np.arange(4)[:, None] * 90 + np.linspace(0, 90, 5))
+    centres = np.array([(1, 1), (0, 1), (0, 0), (1, 0)]) * (width - 2 * radius, height - 2 * radius) + radius
+    return (centres[:, None] + radius * np.stack([np.cos(angles), np.sin(angles)], -1)).reshape(-1, 2)
+
+
+class Sheet:
+    """A page while it is filled. `draw_picture` lays a picture out in a region of it."""
+
+    def __init__(self, page: Page, draw_picture: Callable[[Sheet, Picture, Region], None]) -> None:
+        self.page, self.draw_picture = page, draw_picture
+        self.whole: Region = (0, page.width * 72, 0, page.height * 72)
+        self.clip = self.whole
+
+    def add(self, mark: Lines | Polygons | Points | Text | Raster) -> None:
+        if isinstance(mark, Lines | Polygons):
+            paths = mark.paths
+            mark = mark._replace(paths=paths / 72 if isinstance(paths, np.ndarray) else [path / 72 for path in paths])
         else:
-            yield from ARTISTS[type(mark)](mark, place)
+            mark = mark._replace(x=mark.x / 72, y=mark.y / 72)
+        left, right, bottom, top = (edge / 72 for edge in self.clip)
+        self.page.marks.append((mark, (left, right, bottom, top)))
 
+    def lines(self, paths: Array, stroke: Stroke | None) -> None:
+        if stroke is not None and len(paths):
+            self.add(Lines(np.asarray(paths, float), stroke))
 
-class _Inset(Artist):
-    """Draws another figure with its lower left corner at `corner`, in inches."""
+    def rectangle(self, region: Region, frame: Frame | None) -> None:
+        if frame is not None:
+            self.add(Polygons([within(region, [(0, 0), (1, 0), (1, 1), (0, 1)])], [frame.fill], frame.stroke))
 
-    def __init__(self, inner: Figure, corner: Any) -> None:
-        super().__init__()
-        inner.draw_without_rendering()
-        inner.set_layout_engine("none")
-        self.inner, self.frame = inner, inner.bbox_inches.get_points() + corner
+    def ticks(self, region: Region, side: str, places: Array, lengths: Array | float, stroke: Stroke | None) -> None:
+        """Strokes that reach outwards from shares along one side of `region`."""
+        along, is_far = int(axis_letter(side) == "y"), side in ("top", "right")
+        shares = np.full((len(places), 2), float(is_far))
+        shares[:, along] = places
+        starts = within(region, shares)
+        ends = starts.copy()
+        ends[:, 1 - along] += lengths if is_far else -lengths
+        self.lines(np.stack([starts, ends], 1), stroke)
 
-    def draw(self, renderer: Any) -> None:
-        self.inner.dpi = self.figure.dpi
-        self.inner.bbox_inches.set_points(self.frame)
-        self.inner.draw(renderer)
+    def text(self, text: Wording | None, style: Lettering | None, cell: Region, **fixed: float) -> None:
+        """Justified within `cell` less the margin, except that an `x` or `y` fixes that coordinate."""
+        if style is None or not text:
+            return
+        (across, up), quarter = style.adjust, int(style.angle % 360 // 90)
+        shares = [(across, up), (1 - up, across), (1 - across, 1 - up), (up, 1 - across)][quarter]
+        x, y = within(shrunk(cell, style.margin), shares)
+        self._write(fixed.get("x", x), fixed.get("y", y), set_text(text, style), style)
 
+    def _write(self, x: float, y: float, box: Box, style: Lettering) -> None:
+        self.add(Text(x, y, box, style.adjust, style.angle, style.colour, style.family))
 
-def arrange(page: Arrangement) -> Figure:
-    figure = Figure(figsize=(page.width, page.height), facecolor="white")
-    for part, (left, _, bottom, _) in page.parts:
-        figure.add_artist(_Inset(part.to_figure(), (left * page.width, bottom * page.height)))
-    for artist in artists(page.labels, figure.transFigure, figure):
-        figure.add_artist(artist)
-    return figure
+    def _label(self, mark: Label, region: Region, taken: list[Array]) -> None:
+        style, at = mark.style, within(region, (mark.x, mark.y))
+        box, padding = set_text(mark.text, style), style.margin[0] if mark.frame else 0
+        size = np.array([box.width, box.height + _DESCENT * style.size * bool(mark.frame)]) + 2 * padding
+        corner = -size * style.adjust
+        if mark.avoids_others:
+            corners = at + _turned(corner + size * np.array([(0, 0), (1, 0), (1, 1), (0, 1)]), style.angle)
+            low, high = corners.min(axis=0), corners.max(axis=0)
+            if taken and ((low < np.array(taken)[:, 1]) & (high > np.array(taken)[:, 0])).all(axis=1).any():
+                return
+            taken.append(np.array([low, high]))
+        if mark.frame:
+            outline = at + _turned(corner + _rounded(size[0], size[1], min(_CORNER * style.size, padding)), style.angle)
+            self.add(Polygons([outline], [mark.frame.fill], mark.frame.stroke))
+            at, style = at + _turned(corner + size / 2, style.angle), style._replace(adjust=(0.5, 0.5))
+        self._write(at[0], at[1], box, style)
+
+    def _arrow_heads(self, mark: ArrowHeads, region: Region) -> None:
+        tips = within(region, mark.tips)
+        back = within(region, mark.tails) - tips
+        back *= mark.length / np.maximum(np.hypot(*back.T), 1e-12)[:, None]
+        heads = np.stack([tips + _turned(back, mark.angle), tips, tips + _turned(back, -mark.angle)], 1)
+        self.add(Polygons(heads, mark.fills, mark.stroke) if mark.fills else Lines(heads, mark.stroke))
+
+    def _dots(self, mark: Dots, region: Region) -> None:
+        diameters = mark.diameters * (region[1] - region[0], region[3] - region[2])[mark.along]
+        x, y = (within(region, mark.centres) + np.outer(mark.steps * diameters, (mark.along, 1 - mark.along))).T
+        self.add(Points(x, y, [21], diameters / 2 / RADIUS, mark.fills, mark.stroke))
+
+    def marks(self, marks: Sequence[Mark], region: Region) -> None:
+        """Marks whose positions are shares of `region`."""
+        left, right, bottom, top = region
+        taken: list[Array] = []
+        for mark in marks:
+            if isinstance(mark, Lines | Polygons):
+                paths = mark.paths
+                placed = within(region, paths) if isinstance(paths, np.ndarray) else [within(region, p) for p in paths]
+                self.add(mark._replace(paths=placed))
+            elif isinstance(mark, Points | Raster):
+                self.add(mark._replace(x=left + mark.x * (right - left), y=bottom + mark.y * (top - bottom)))
+            elif isinstance(mark, Label):
+                self._label(mark, region, taken)
+            elif isinstance(mark, ArrowHeads):
+                self._arrow_heads(mark, region)
+            elif isinstance(mark, Dots):
+                self._dots(mark, region)
+            elif isinstance(mark, Ticks):
+                self.ticks(region, mark.side, mark.places, -mark.lengths, mark.stroke)
+            elif isinstance(mark, Inset):
+                (x0, y0), (x1, y1) = within(region, np.reshape(mark.region, (2, 2)).T)
+                self.draw_picture(self, mark.picture, (x0, x1, y0, y1))

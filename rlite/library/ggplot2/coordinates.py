@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
-from rlite.evaluator import Context, LazyDots, builtin, call_function, force
-from rlite.library.ggplot2.objects import Fields, Options, component, fields, named_arguments
-from rlite.library.ggplot2.scales import Breaks, ContinuousScale, Scale
-from rlite.library.ggplot2.wording import wording
+from rlite.evaluator import Context, builtin, call_function, force
+from rlite.library.ggplot2.continuous_scales import ContinuousScale
+from rlite.library.ggplot2.objects import Fields, Options, component, fields
+from rlite.library.ggplot2.scales import Breaks, Scale
+from rlite.library.grid.wording import wording
 from rlite.library.rlang.errors import abort
 from rlite.library.rlang.lambdas import as_lambda
 from rlite.library.scales.ranges import is_zero_range
@@ -20,16 +22,14 @@ _POLAR_RADIUS = 0.4
 
 
 def _declare(names: str, formals: str, kind: str, **fixed: float) -> None:
-    @builtin(
-        formals.replace(" ", ", ") + ", ...", name=tuple(f"coord_{name}" for name in names.split()), ignore=formals
-    )
-    def coordinates(context: Context, dots: LazyDots) -> List:
+    @builtin(formals.replace(" ", ", "), name=tuple(f"coord_{name}" for name in names.split()), ignore=formals)
+    def coordinates(context: Context) -> List:
         """The coordinate system. Its limits zoom, and drop no data."""
         given = {name: force(context.argument(name)) for name in formals.split() if context.supplied(name)}
         for name in ("xlim", "ylim"):
             if given.get(name) is not None and length(given[name]) != 2:
                 raise abort(f"`{name}` must be a vector of length 2, not length {length(given[name])}.")
-        return component(f"Coord{kind.capitalize()} Coord", {"kind": kind} | fixed | given | named_arguments(dots))
+        return component(f"Coord{kind.capitalize()} Coord", {"kind": kind} | fixed | given)
 
 
 _declare("cartesian", "xlim ylim expand default clip reverse ratio", "cartesian")
@@ -37,7 +37,8 @@ _declare("fixed equal", "ratio xlim ylim expand clip", "cartesian", ratio=1.0)
 _declare("flip", "xlim ylim expand clip", "flip")
 _declare("quickmap", "xlim ylim expand clip", "quickmap")
 _declare("trans transform", "x y xlim ylim clip expand", "transform")
-_declare("polar radial", "theta start direction clip", "polar")
+_declare("polar", "theta start direction clip", "polar", expand=False)
+_declare("radial", "theta start end expand direction clip inner.radius", "polar")
 
 
 class Extent:
@@ -48,10 +49,12 @@ class Extent:
         self.is_reversed = axis in coord.text("reverse", "")
         low, high = scale.dimension()
         default = (0, 0.6, 0, 0.6) if scale.is_discrete else (0.05, 0, 0.05, 0)
-        if coord["kind"] == "polar":
-            default = (0, 0.5, 0, 0.5) if scale.is_discrete and coord.text("theta", "x") == axis else (0, 0, 0, 0)
+        expands = coord.flag("expand", True)
+        if coord["kind"] == "polar" and not expands:
+            is_angle, expands = coord.text("theta", "x") == axis, True
+            default = (0, 0.5, 0, 0.5) if scale.is_discrete and is_angle else (0, 0, 0, 0)
         given = as_doubles(scale.options["expand"])
-        room = np.resize(given if len(given) else default, 4) * coord.flag("expand", True)
+        room = np.resize(given if len(given) else default, 4) * expands
         zoom = coord[axis + "lim"]
         if zoom is not None:
             ends = as_doubles(scale.map(box(zoom))) if scale.is_discrete else scale.transform.forward(as_doubles(zoom))
@@ -83,7 +86,7 @@ class Extent:
 
     def axis(self) -> Axis:
         ticks, scale = self.shares(self.places()), self.scale
-        minor = self.shares(scale.minor_breaks(self.places(), self.span) if isinstance(scale, ContinuousScale) else [])
+        minor = self.shares(scale.minor_breaks(self.places(), self.span))
         shown = np.flatnonzero(np.abs(ticks - 0.5) <= 0.5 + 1e-9)
         return Axis(
             ticks[shown].clip(0, 1).tolist(),
@@ -120,6 +123,7 @@ class View:
         self.x, self.y = Extent(scales[0], "x", coord), Extent(scales[1], "y", coord)
         self.is_linear = self.kind not in ("polar", "transform")
         self.is_swapped = self.kind == "flip" or (self.kind == "polar" and coord.text("theta", "x") == "y")
+        self.is_whole_circle = coord["end"] is None
         #: In polar coordinates, the angle and the radius.
         self.across, self.up = (self.y, self.x) if self.is_swapped else (self.x, self.y)
 
@@ -127,10 +131,16 @@ class View:
         """Data positions as points in the panel, along a new last dimension."""
         across, up = (y, x) if self.is_swapped else (x, y)
         across, up = np.broadcast_arrays(self.across.shares(across), self.up.shares(up))
-        return self.around(across, up * _POLAR_RADIUS) if self.kind == "polar" else np.stack([across, up], -1)
+        return self.around(across, self.radius(up)) if self.kind == "polar" else np.stack([across, up], -1)
+
+    def radius(self, share: Any) -> Any:
+        hole = self.coord.number("inner.radius", 0)
+        return (hole + share * (1 - hole)) * _POLAR_RADIUS
 
     def around(self, turn: Array, radius: Array | float) -> Array:
-        angle = (2 * np.pi * turn + self.coord.number("start", 0)) * self.coord.number("direction", 1)
+        start = self.coord.number("start", 0)
+        sweep = self.coord.number("end", start + 2 * np.pi) - start
+        angle = (start + sweep * turn) * self.coord.number("direction", 1)
         return np.stack([0.5 + radius * np.sin(angle), 0.5 + radius * np.cos(angle)], -1)
 
     def aspect(self) -> float | None:

@@ -144,6 +144,7 @@ class Layout:
         tables = [self._evaluate(frame) for frame in frames] if self.variables else []
         self.sides = [self._combinations(names, tables) for names in (self.rows, self.columns)]
         self.panels = self._wrapped() if self.kind == "wrap" else self._crossed()
+        self.shape = (max(panel.row for panel in self.panels) + 1, max(panel.column for panel in self.panels) + 1)
 
     def _evaluate(self, frame: Value) -> Table:
         """The variables that `frame` has the columns for."""
@@ -186,11 +187,16 @@ class Layout:
 
     def _wrapped(self) -> list[Panel]:
         values, options = self.sides[1], self.options
-        rows, columns = grid_shape(len(values), options.number("nrow"), options.number("ncol"))
-        self.is_vertical = options.text("dir", "h") in ("v", "tl", "bl")
-        if self.is_vertical and options["nrow"] is None and options["ncol"] is None:
+        space = options.text("space", "fixed")
+        rows, columns = grid_shape(
+            len(values),
+            1 if space == "free_x" else options.number("nrow"),
+            1 if space == "free_y" else options.number("ncol"),
+        )
+        is_vertical = options.text("dir", "h") in ("v", "tl", "bl")
+        if is_vertical and options["nrow"] is None and options["ncol"] is None:
             rows, columns = columns, rows
-        places = [divmod(at, rows)[::-1] if self.is_vertical else divmod(at, columns) for at in range(len(values))]
+        places = [divmod(at, rows)[::-1] if is_vertical else divmod(at, columns) for at in range(len(values))]
         if not options.flag("as.table", True):
             places = [(rows - 1 - row, column) for row, column in places]
         ordered = sorted(zip(places, range(len(values))))

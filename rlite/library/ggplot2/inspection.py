@@ -3,25 +3,20 @@
 from __future__ import annotations
 
 from rlite.evaluator import builtin
-from rlite.library.ggplot2.build import BuiltPlot, Layer
+from rlite.library.ggplot2.build import BuiltPlot
+from rlite.library.ggplot2.built_layer import Layer
 from rlite.library.ggplot2.coordinates import Extent
+from rlite.library.ggplot2.discrete_scales import DiscreteScale
 from rlite.library.ggplot2.drawing import views_of
 from rlite.library.ggplot2.legends import guide_settings, title_of
 from rlite.library.ggplot2.objects import component
-from rlite.library.ggplot2.plot import last_plot
-from rlite.library.ggplot2.scales import DiscreteScale, Scale
+from rlite.library.ggplot2.plot import described_plot
+from rlite.library.ggplot2.scales import Scale
 from rlite.library.ggplot2.table import Table
 from rlite.library.rlang.errors import abort
 from rlite.library.scales.closures import r_function
-from rlite.values import List, Value, doubles, inherits, integers, make_frame, make_list, strings
+from rlite.values import List, Value, doubles, integers, make_frame, make_list, strings
 from rlite.values.arrays import np
-
-
-def _built(plot: Value) -> BuiltPlot:
-    plot = last_plot() if plot is None else plot.get("plot") if inherits(plot, "ggplot_built") else plot
-    if not inherits(plot, "ggplot"):
-        raise abort("`plot` must be a <ggplot> object.")
-    return BuiltPlot(plot)
 
 
 def _frame(plot: BuiltPlot, layer: Layer) -> List:
@@ -32,7 +27,7 @@ def _frame(plot: BuiltPlot, layer: Layer) -> List:
 @builtin("plot = NULL, i = 1L", name=("layer_data", "get_layer_data"))
 def layer_data(plot: Value, i: int) -> List:
     """The data that a layer draws, after its statistic, position and scales."""
-    built = _built(plot)
+    built = BuiltPlot(described_plot(plot))
     if not 1 <= i <= len(built.layers):
         raise abort("subscript out of bounds")
     return _frame(built, built.layers[i - 1])
@@ -56,7 +51,7 @@ def _scale(scale: Scale) -> List:
 @builtin("plot = NULL, i = 1L, j = 1L", name=("layer_scales", "get_panel_scales"))
 def layer_scales(plot: Value, i: int, j: int) -> List:
     """The position scales of the panel in row i and column j."""
-    built = _built(plot)
+    built = BuiltPlot(described_plot(plot))
     places = [(panel.row + 1, panel.column + 1) for panel in built.layout.panels]
     if (i, j) not in places:
         raise abort("subscript out of bounds")
@@ -87,7 +82,7 @@ def _extent(extent: Extent) -> dict[str, Value]:
 @builtin("plot, ...")
 def ggplot_build(plot: Value) -> List:
     """All that a plot computes: the data of each layer, and the layout of its panels."""
-    built = _built(plot)
+    built = BuiltPlot(described_plot(plot))
     views = views_of(built)
     layout = {
         "layout": _panel_table(built),
@@ -112,7 +107,7 @@ def ggplot_build(plot: Value) -> List:
 @builtin("plot = NULL, aesthetic, panel = 1L")
 def get_guide_data(plot: Value, aesthetic: str, panel: int) -> List | None:
     """The breaks and labels of an axis or legend."""
-    built, aesthetic = _built(plot), aesthetic.replace("color", "colour")
+    built, aesthetic = BuiltPlot(described_plot(plot)), aesthetic.replace("color", "colour")
     if aesthetic not in built.scales or guide_settings(built, aesthetic)["kind"] == "none":
         return None
     if aesthetic in ("x", "y"):
@@ -127,7 +122,7 @@ def get_guide_data(plot: Value, aesthetic: str, panel: int) -> List | None:
 @builtin("plot = NULL")
 def get_labs(plot: Value) -> List:
     """The titles of a plot, its axes and its legends."""
-    built = _built(plot)
+    built = BuiltPlot(described_plot(plot))
     labels = built.labels()
     return make_list(
         labels | {name: title_of(built, name, labels) for name in built.scales} | {"alt": labels.get("alt", "")}

@@ -142,12 +142,14 @@ def labeller(dots: Dots, rows: Value, cols: Value, multi_line: bool, default: Va
     return _labeller(run)
 
 
-def strip_labels(rule: Value, values: list[dict[str, str | None]], side: str) -> list[list[Value]]:
+def strip_labels(rule: Value, values: list[dict[str, str | None]], side: str, kind: str) -> list[list[Value]]:
     """The lines of the strip for each set of values."""
     if not values[0]:
         return []
     frame = make_frame({name: strings([each[name] for each in values]) for name in values[0]})
     rule = library_function(rule or "label_value") if rule is None or type(rule) is str else as_lambda(rule)
-    lines = call_function(rule, [frame.replace_attrs(frame.attrs | {"type": strings([side])})])
+    lines = call_function(
+        rule, [frame.replace_attrs(frame.attrs | {"type": strings([side]), "facet": strings([kind])})]
+    )
     columns = lines.data if isinstance(lines, List) and not isinstance(lines.data[0], Call) else [lines]
     return [list(row) for row in zip(*map(labels_of, columns))]

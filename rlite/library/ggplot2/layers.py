@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlite.evaluator import Context, LazyDots, builtin, current, rcall, reexport
 from rlite.library.ggplot2.aesthetics import check_mapping, make_mapping
 from rlite.library.ggplot2.geoms import GEOMS
+from rlite.library.ggplot2.notices import caution
 from rlite.library.ggplot2.objects import (
     X_AESTHETICS,
     Y_AESTHETICS,
@@ -106,8 +107,9 @@ def geom_layer(name: str, mapping: Value, data: Value, stat: str, position: Valu
         fixed = {key: given.pop(key) for key in _REFERENCE_LINES[name] if key in given}
         if fixed or (name == "abline" and mapping is None):
             if mapping is not None:
-                warn(
-                    f"`geom_{name}()`: Ignoring `mapping` because {listing([f'`{key}`' for key in fixed], 'and/or')} was provided."
+                named = listing([f"`{key}`" for key in fixed], "and/or")
+                caution(
+                    f"`geom_{name}()`: Ignoring `mapping` because {named} {'were' if len(fixed) > 1 else 'was'} provided."
                 )
             mapping, data = _own_data(_REFERENCE_LINES[name] | fixed)
             given["show.legend"] = False

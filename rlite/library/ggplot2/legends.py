@@ -4,28 +4,37 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from rlite.library.ggplot2.build import BuiltPlot, Layer
+from rlite.library.ggplot2.build import BuiltPlot
+from rlite.library.ggplot2.built_layer import Layer
+from rlite.library.ggplot2.complete_themes import make_theme
+from rlite.library.ggplot2.discrete_scales import IdentityScale
 from rlite.library.ggplot2.geom_drawing import key_marks
 from rlite.library.ggplot2.geoms import GEOMS
+from rlite.library.ggplot2.guides import as_guide
 from rlite.library.ggplot2.objects import Fields, Options, fields, is_na_scalar, standard_name
-from rlite.library.ggplot2.scale_functions import as_guide
-from rlite.library.ggplot2.scales import BinnedScale, IdentityScale, Scale
+from rlite.library.ggplot2.scales import Scale
+from rlite.library.ggplot2.styles import legend_styles
 from rlite.library.ggplot2.table import Table
-from rlite.library.ggplot2.wording import title_wording, wording
+from rlite.library.ggplot2.theme_elements import element
+from rlite.library.ggplot2.themes import add_themes
 from rlite.library.grdevices.colours import colours_of
+from rlite.library.grid.units import as_unit, in_points
+from rlite.library.grid.wording import title_wording, wording
+from rlite.library.rlang.errors import abort
 from rlite.library.scales.ranges import unit_interval
-from rlite.render.chart import Legend
+from rlite.render.chart import Legend, Theme, Wording
 from rlite.values import Value, as_list, box, doubles, length, names_of
 from rlite.values.arrays import np
 
-_SHADES = 100
+_SHADES = 200
+_THEME_ARGUMENTS = ("position", "direction", "byrow", "title.position", "label.position")
 
 
 class Guide(NamedTuple):
     scale: Scale
     options: Options
-    title: str
-    labels: list[str]
+    title: Wording
+    labels: list[Wording]
     #: The mapped value of each entry, by aesthetic.
     key: Table
 
@@ -100,31 +109,42 @@ def _entries(layer: Layer, guide: Guide, varied: list[str]) -> list[list[Any]]:
     return [key_marks(glyph, key.take([at]), layer.options) if is_used[at] else [] for at in range(key.size)]
 
 
-def legends(plot: BuiltPlot, labels: Fields) -> list[Legend]:
+def _styles(guide: Guide, elements: Fields) -> Theme:
+    """The plot's theme, with those of the guide's arguments that stand for its elements."""
+    options = guide.options
+    own = {f"legend.{name.replace('label', 'text')}": options[name] for name in _THEME_ARGUMENTS}
+    own |= {f"legend.key.{name}": _in_lines(options[f"key{name}"]) for name in ("width", "height")}
+    for part, name in (("title", "legend.title"), ("label", "legend.text")):
+        places = {key: options[f"{part}.{key}"] for key in ("hjust", "vjust") if options[f"{part}.{key}"] is not None}
+        own[name] = options[f"{part}.theme"] or (element("text", **places) if places else None)
+    own = {name: item for name, item in own.items() if item is not None} | fields(options["theme"])
+    own |= {} if options.flag("label", True) else {"legend.text": element("blank")}
+    theme = legend_styles(fields(add_themes(make_theme(elements), make_theme(own))) if own else elements)
+    theme |= {name: int(options.number(name, 0)) for name in ("nrow", "ncol")} | {"reverse": options.flag("reverse")}
+    if theme["nrow"] * theme["ncol"] and theme["nrow"] * theme["ncol"] < len(guide.labels):
+        raise abort(f"`nrow` * `ncol` needs to be larger than the number of breaks ({len(guide.labels)}).")
+    bar = [name for name in ("barwidth", "barheight") if options[name] is not None]
+    return theme | {name: float(in_points(_in_lines(options[name]))[0]) for name in bar}
+
+
+def _in_lines(size: Value) -> Value:
+    return None if size is None else as_unit(size, "lines")
+
+
+def legends(plot: BuiltPlot, labels: Fields, elements: Fields) -> list[Legend]:
     made = []
     for guide in _guides(plot, labels):
-        options, scale = guide.options, guide.scale
+        scale, theme = guide.scale, _styles(guide, elements)
         shown = [(layer, varied) for layer in plot.layers if (varied := _shown_aesthetics(layer, guide)) is not None]
-        if not shown:
+        if not shown or theme["legend.position"] == "none":
             continue
-        layout: dict[str, Any] = {name: options.flag(name) for name in ("reverse", "byrow")}
-        layout |= {name: int(options.number(name)) for name in ("nrow", "ncol") if options[name] is not None}
-        layout |= {name: options.text(name) for name in ("direction", "position") if options[name] is not None}
-        if options["kind"] == "colourbar" and not scale.is_discrete and scale.aesthetic in ("colour", "fill"):
+        if guide.options["kind"] == "colourbar" and not scale.is_discrete and scale.aesthetic in ("colour", "fill"):
             low, high = scale.limits()
-            shades = colours_of(
-                scale.map(doubles(np.linspace(low, high, _SHADES * (1 + isinstance(scale, BinnedScale)))))
-            )
+            shades = colours_of(scale.map(doubles(np.linspace(low, high, _SHADES))))
             ticks = unit_interval(scale.breaks().values.data, low, high).clip(0, 1).tolist()
-            made.append(Legend(guide.title, guide.labels, (), shades, ticks, layout))
+            made.append(Legend(guide.title, guide.labels, theme, (), shades, ticks))
         else:
             entries = zip(*(_entries(layer, guide, varied) for layer, varied in shown))
-            made.append(
-                Legend(
-                    guide.title,
-                    guide.labels,
-                    [[mark for marks in entry for mark in marks] for entry in entries],
-                    layout=layout,
-                )
-            )
+            keys = [[mark for marks in entry for mark in marks] for entry in entries]
+            made.append(Legend(guide.title, guide.labels, theme, keys))
     return made

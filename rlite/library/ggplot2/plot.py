@@ -46,6 +46,20 @@ def last_plot() -> Value:
     return session_state(Latest).plot
 
 
+@builtin("value", visible=False)
+def set_last_plot(value: Value) -> None:
+    """Chooses the plot that last_plot() gives."""
+    remember(value)
+
+
+def described_plot(plot: Value) -> List:
+    """The plot that an argument stands for: itself, the one that was built, or by default the last."""
+    plot = last_plot() if plot is None else plot.get("plot") if inherits(plot, "ggplot_built") else plot
+    if not inherits(plot, "ggplot"):
+        raise abort("`plot` must be a <ggplot> object.")
+    return plot
+
+
 @builtin("model, data, ...", generic=True, ignore="data")
 def fortify(model: Value) -> Value:
     """Turns an object into the data frame that a plot uses."""

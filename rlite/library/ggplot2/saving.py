@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 
-from rlite.evaluator import Choice, builtin, rcall, session_state
+from rlite.evaluator import Choice, builtin, message, rcall, session_state
 from rlite.library.base.paths import resolve_path
 from rlite.library.ggplot2.plot import last_plot
+from rlite.library.grdevices.colours import colours_of
 from rlite.library.grdevices.devices import Device, Devices
+from rlite.library.grid.viewports import new_page
 from rlite.library.rlang.errors import abort
 from rlite.values import Value, as_float, as_str, inherits, type_of
 
@@ -19,10 +21,9 @@ _LIMIT_INCHES = 50
 
 
 @builtin(
-    'filename, plot, device = NULL, path = NULL, scale = 1, width = NA, height = NA, units = c("in", "cm", "mm", "px"), '
-    "dpi = 300, limitsize = TRUE, bg = NULL, create.dir = FALSE, ...",
+    "filename, plot, device = NULL, path = NULL, scale = 1, width = NA, height = NA, "
+    'units = c("in", "cm", "mm", "px"), dpi = 300, limitsize = TRUE, bg = NULL, create.dir = FALSE, ...',
     visible=False,
-    ignore="bg",
 )
 def ggsave(
     filename: str,
@@ -35,6 +36,7 @@ def ggsave(
     units: Choice,
     dpi: Value,
     limitsize: bool,
+    bg: Value,
     create_dir: bool,
 ) -> str:
     """Saves a plot, by default the last one, in the format that the file's name ends in."""
@@ -59,18 +61,26 @@ def ggsave(
     ]
     if not (min(size) > 0 and resolution > 0):
         raise abort("The size and `dpi` of a plot must be positive numbers.")
+    if width != width or height != height:
+        message(f"Saving {size[0] * per_inch:.3g} x {size[1] * per_inch:.3g} {units} image")
     if limitsize and max(size) >= _LIMIT_INCHES:
         raise abort(
             "Dimensions exceed 50 inches (`height` and `width` are specified in inches not pixels).",
             "ℹ If you're sure you want a plot that big, use `limitsize = FALSE`.",
         )
     plot = last_plot() if plot is None else plot
-    if not inherits(plot, "ggplot", "gtable"):
+    if not inherits(plot, "ggplot", "grob", "arrangelist"):
         raise abort("`plot` must be a plot made by ggplot() or arrangeGrob().")
     number = devices.number
-    devices.add(Device(kind, *size, dpi=resolution, path=(folder, name.replace("%", "%%")), format=_FORMATS[kind]))
+    target = Device(kind, size[0], size[1], dpi=resolution, format=_FORMATS[kind], one_file=_FORMATS[kind] == "pdf")
+    target.path, target.background = (folder, name.replace("%", "%%")), colours_of("white" if bg is None else bg)[0]
+    devices.add(target)
     try:
-        rcall("plot", plot)
+        new_page()
+        rcall("grid.draw", plot)
+    except BaseException:
+        target.path = None  # an earlier file of that name is left as it was
+        raise
     finally:
         try:
             devices.remove(devices.number)

@@ -1,4 +1,4 @@
-"""The `scale_` functions, and limits. Each gives a list of settings that `scales.py` puts to work."""
+"""The `scale_` functions, and limits. Each gives a list of settings for the scale classes to work from."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from rlite.library.scales.palettes import brewer, viridis
 from rlite.library.scales.transforms import as_transform
 from rlite.syntax import deparse
 from rlite.values import (
-    Function,
     List,
     RError,
     Value,
@@ -22,7 +21,6 @@ from rlite.values import (
     combine,
     inherits,
     length,
-    make_list,
     strings,
     type_of,
     unbox,
@@ -32,7 +30,7 @@ _CONTINUOUS = (
     "name breaks minor_breaks n.breaks labels limits expand oob na.value transform trans guide position sec.axis"
 )
 _DISCRETE = "name breaks labels limits expand na.translate na.value drop guide position"
-_DATES = "name breaks date_breaks labels date_labels minor_breaks date_minor_breaks limits expand oob guide position sec.axis"
+_DATES = "name breaks date_breaks labels date_labels minor_breaks date_minor_breaks limits expand"
 _SIZES = "name breaks labels limits range transform trans guide"
 _SHARED = {
     *_CONTINUOUS.split(),
@@ -54,9 +52,9 @@ def make_scale(aesthetic: str, kind: str, given: Fields) -> List:
     if "trans" in given:
         given = given | {"transform": given["trans"]}
     as_transform(given.get("transform"))
-    if all(type_of(given.get(name)) not in ("NULL", "closure", "language") for name in ("breaks", "labels")):
-        if length(given["breaks"]) != length(given["labels"]):
-            raise abort("`breaks` and `labels` must have the same length.")
+    are_listed = all(type_of(given.get(name)) not in ("NULL", "closure", "language") for name in ("breaks", "labels"))
+    if are_listed and length(given["breaks"]) != length(given["labels"]):
+        raise abort("`breaks` and `labels` must have the same length.")
     return component(f"Scale{kind.capitalize()} Scale", given | {"aesthetics": served, "kind": kind})
 
 
@@ -90,10 +88,8 @@ def _distilled(options: Options) -> Fields:
 
 
 def _viridis_ramp(options: Options) -> Fields:
-    shape = [
-        options.number(name, default) for name, default in (("alpha", 1), ("begin", 0), ("end", 1), ("direction", 1))
-    ]
-    return {"colours": viridis(6, *shape, options.text("option", "D")), "knots": options["values"], "values": None}
+    colours = call_function(_palette("pal_viridis", _VIRIDIS)(options)["palette"], [6])
+    return {"colours": colours, "knots": options["values"], "values": None}
 
 
 def _typed(options: Options) -> Fields:
@@ -123,7 +119,7 @@ def _fixed(**settings: Value) -> Settings:
 
 
 def _declare(
-    aesthetics: str, suffix: str, kind: str, formals: str, own: str = "", settings: Settings = _fixed()
+    aesthetics: str, suffix: str, kind: str, formals: str, own: str = "", settings: Settings = lambda options: {}
 ) -> None:
     """`formals` can be given by position; `own` are the further arguments of this scale alone."""
     allowed = {*_SHARED, *formals.split(), *own.split()}
@@ -236,47 +232,3 @@ def expansion(mult: Doubles, add: Doubles) -> Value:
     if len(mult) not in (1, 2) or len(add) not in (1, 2):
         raise abort("`mult` and `add` must be numeric vectors with 1 or 2 elements.")
     return combine([float(each) for each in (mult[0], add[0], mult[-1], add[-1])], None)
-
-
-@builtin(
-    "transform = NULL, name = waiver(), breaks = waiver(), labels = waiver(), guide, trans = NULL",
-    name=("sec_axis", "dup_axis"),
-    ignore="guide",
-)
-def sec_axis(transform: Value, name: Value, breaks: Value, labels: Value, trans: Value, context: Context) -> List:
-    """A second axis that shows a transformation of the first."""
-    given = {"convert": trans if transform is None else transform, "name": name, "breaks": breaks, "labels": labels}
-    kept = {key: item for key, item in given.items() if not is_waiver(item)}
-    return make_list(kept | {"copies": context.generic == "dup_axis"}, classes=("AxisSecondary", "ggproto", "gg"))
-
-
-def _declare_guide(names: str, kind: str) -> None:
-    @builtin("title = waiver(), ...", name=tuple(f"guide_{name}" for name in names.split()))
-    def guide(title: Value, dots: LazyDots) -> List:
-        """Says how a scale is shown to the reader."""
-        return component(
-            "Guide", {"kind": kind} | ({} if is_waiver(title) else {"title": title}) | named_arguments(dots)
-        )
-
-
-_declare_guide("legend bins", "legend")
-_declare_guide("colourbar colorbar coloursteps colorsteps", "colourbar")
-_declare_guide("axis axis_logticks", "axis")
-_declare_guide("none", "none")
-
-
-def as_guide(value: Value) -> Fields:
-    """The settings of a guide given as an object, a name or FALSE."""
-    if isinstance(value, Function):
-        value = call_function(value, [])
-    if type(value) is bool:
-        return {"kind": "legend" if value else "none"}
-    if type_of(value) == "character":
-        value = rcall(f"guide_{as_strings(value)[0]}")
-    return {name: unbox(item) for name, item in value.items()} if isinstance(value, List) else {}
-
-
-@builtin("...")
-def guides(dots: LazyDots) -> List:
-    """Chooses the guide of each aesthetic; "none" removes it."""
-    return component("Guides", named_arguments(dots))

@@ -8,14 +8,14 @@ from typing import Any
 from rlite.evaluator import call_function, rcall
 from rlite.library.ggplot2.objects import Options
 from rlite.library.ggplot2.table import Table
-from rlite.library.ggplot2.wording import wording
 from rlite.library.graphics.arguments import dashes_of
 from rlite.library.graphics.plotmath import labels_of
 from rlite.library.grdevices.colours import colours_of
 from rlite.library.grid.units import in_points
+from rlite.library.grid.wording import JUSTIFICATION, font_face, wording
 from rlite.library.rlang.errors import abort
 from rlite.library.scales.palettes import faded
-from rlite.render.chart import ArrowHeads, Label, Mark
+from rlite.render.chart import ArrowHeads, Frame, Label, Lettering, Mark
 from rlite.render.page import TRANSPARENT, Lines, Points, Polygons, Stroke
 from rlite.values import Array, Value, as_float, as_int, as_strings, box, is_factor
 from rlite.values.arrays import np
@@ -23,11 +23,10 @@ from rlite.values.arrays import np
 POINTS_PER_MM = 72.27 / 25.4
 #: A line's width in points for each unit of `linewidth`.
 LINE_POINTS = POINTS_PER_MM * 0.75
-_SHAPE_NAMES = """square open,circle open,triangle open,plus,cross,diamond open,triangle down open,square cross,asterisk,
-diamond plus,circle plus,star,square plus,circle cross,square triangle,square,circle small,triangle,diamond,circle,bullet,
-circle filled,square filled,diamond filled,triangle filled,triangle down filled""".replace("\n", "").split(",")
-_FACES = {"plain": 1, "bold": 2, "italic": 3, "bold.italic": 4, "oblique": 3}
-_JUSTIFICATION = {"left": 0, "bottom": 0, "right": 1, "top": 1}
+_SHAPES = """square open,circle open,triangle open,plus,cross,diamond open,triangle down open,square cross,asterisk,
+diamond plus,circle plus,star,square plus,circle cross,square triangle,square,circle small,triangle,diamond,circle,
+bullet,circle filled,square filled,diamond filled,triangle filled,triangle down filled"""
+_SHAPE_NAMES = _SHAPES.replace("\n", "").split(",")
 _BEND_STEPS = 40
 #: grid draws a symbol larger than base graphics does for the same font size.
 _SYMBOL_GROWTH = 0.375 / 0.225
@@ -74,15 +73,11 @@ def _symbol(shape: Any) -> int | str | None:
     return int(shape) if 0 <= shape <= 25 else chr(int(shape)) if 32 <= shape < 128 else None
 
 
-def font_face(face: Any) -> int:
-    return _FACES.get(face, 1) if isinstance(face, str) else int(face or 1)
-
-
 def _justified(column: Value, places: Array) -> list[float]:
     def one(given: Any, place: float) -> float:
         if given in ("inward", "outward"):
             return 0.5 if place == 0.5 else float((place > 0.5) == (given == "inward"))
-        return _JUSTIFICATION.get(given, 0.5) if isinstance(given, str) or given is None else given
+        return JUSTIFICATION.get(given, 0.5) if isinstance(given, str) or given is None else given
 
     return list(map(one, column.tolist(), places.tolist()))
 
@@ -132,8 +127,10 @@ class Sketch:
         for ends, inner, outer in ((1, 1, 0), (2, -2, -1)) if arrow is not None else ():
             if as_int(arrow.get("ends")) & ends:
                 tails, tips = (np.array([path[at] for path in paths]) for at in (inner, outer))
-                size, closed = float(in_points(arrow.get("length"))[0]), as_int(arrow.get("type")) == 2
-                self.marks.append(ArrowHeads(tails, tips, size, as_float(arrow.get("angle")), closed, ink))
+                size, angle = float(in_points(arrow.get("length"))[0]), as_float(arrow.get("angle"))
+                fills = ink.colours if self.options["arrow.fill"] is None else colours_of(self.options["arrow.fill"])
+                fills = fills if as_int(arrow.get("type")) == 2 else ()
+                self.marks.append(ArrowHeads(tails, tips, size, angle, fills, ink._replace(dashes=((),))))
 
     def segments(self, table: Table, x: Any, y: Any, x_end: Any, y_end: Any, fades: bool = True) -> None:
         x, y, x_end, y_end = np.broadcast_arrays(x, y, x_end, y_end, np.empty(table.size))[:4]
@@ -182,27 +179,19 @@ class Sketch:
         inks, fills = (
             paint(table, name, fades) * table.size for name, fades in (("colour", not boxed), ("fill", True))
         )
-        border = np.nan_to_num(
-            options.number("label.size", table.get("linewidth", 0.0)) * np.full(table.size, LINE_POINTS)
-        )
+        widths = options.number("label.size", table.get("linewidth", 0.0)) * np.full(table.size, LINE_POINTS)
+        borders = inks if options["border.colour"] is None else colours_of(options["border.colour"]) * table.size
+        inks = inks if options["text.colour"] is None else colours_of(options["text.colour"]) * table.size
         adjust = list(zip(_justified(table.columns["hjust"], x), _justified(table.columns["vjust"], y)))
-        sizes, angles = table["size"] * scale, np.nan_to_num(table["angle"])
+        sizes, angles, spacings = table["size"] * scale, np.nan_to_num(table["angle"]), table["lineheight"]
         faces, families = _each(table.columns["fontface"], font_face), as_strings(table.columns["family"])
-        made = [
-            Label(
-                x[at],
-                y[at],
-                wording(label),
-                sizes[at],
-                inks[at],
-                adjust[at],
-                angles[at],
-                faces[at],
-                families[at] or "",
-                (fills[at], inks[at], border[at]) if boxed else None,
-                options.flag("check_overlap"),
-            )
-            for at, label in enumerate(labels[: table.size])
-            if sizes[at] > 0
-        ]
+        padding, made = options["label.padding"], []
+        for at, label in enumerate(labels[: table.size]):
+            if sizes[at] > 0:
+                room = (0.3 * sizes[at] if padding is None else in_points(padding)[0],) * 4
+                style = Lettering(
+                    sizes[at], inks[at], faces[at], families[at] or "", angles[at], adjust[at], spacings[at], room
+                )
+                frame = Frame(fills[at], Stroke((borders[at],), (np.nan_to_num(widths[at]),))) if boxed else None
+                made.append(Label(x[at], y[at], wording(label), style, frame, options.flag("check_overlap")))
         self.marks += list(dict.fromkeys(made))

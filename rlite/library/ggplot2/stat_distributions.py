@@ -35,7 +35,8 @@ def _density(table: Table, values: Array, low: float, high: float, setting: Sett
 
 def density(table: Table, setting: Setting) -> Table:
     x = table["x"]
-    return _density(table, x, *((x.min(), x.max()) if setting.flag("trim") else setting.x.dimension()), setting)
+    low, high = (x.min(), x.max()) if setting.flag("trim") else setting.x.dimension()
+    return _density(table, x, low, high, setting)
 
 
 def _place_and_width(table: Table, setting: Setting, share: float) -> dict[str, float]:

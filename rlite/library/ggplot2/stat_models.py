@@ -1,13 +1,11 @@
-"""Statistics that fit or evaluate something: smoothers, functions, ellipses and contours."""
+"""Statistics that fit or evaluate something: smoothers, functions and ellipses."""
 
 from __future__ import annotations
 
 from rlite.evaluator import Promise, call_function, current, evaluate_text, library_function, lookup_function, rcall
-from rlite.library.ggplot2.stat_protocol import Setting
-from rlite.library.ggplot2.table import Table, concatenate
-from rlite.library.grdevices.coordinates import contour_tracer
+from rlite.library.ggplot2.stat_protocol import Setting, numbered_groups
+from rlite.library.ggplot2.table import Table
 from rlite.library.rlang.errors import abort
-from rlite.numerics.descriptive import quantiles
 from rlite.numerics.plot_smoothers import regression_quantile, shrinkage_spline, t_covariance
 from rlite.syntax import deparse
 from rlite.values import (
@@ -20,13 +18,10 @@ from rlite.values import (
     as_float,
     as_list,
     as_matrix,
-    as_strings,
     inherits,
-    make_factor,
     make_frame,
     to_value,
     unsupported,
-    warn,
 )
 from rlite.values.arrays import np
 
@@ -44,7 +39,7 @@ def _grid(table: Table, setting: Setting, points: int) -> Array:
     if setting.x.is_discrete:
         return np.unique(table["x"])
     ends = setting.x.dimension() if setting.flag("fullrange") else (table["x"].min(), table["x"].max())
-    return np.linspace(*ends, int(setting.number("n", points)))
+    return np.linspace(ends[0], ends[1], int(setting.number("n", points)))
 
 
 def _fit(method: Value, table: Table, setting: Setting) -> Value:
@@ -103,12 +98,6 @@ def _spline(table: Table, setting: Setting, x: Array, tail: float) -> Table:
     return band if setting.flag("se", True) else band.drop("ymin", "ymax", "se")
 
 
-def _numbered(parts: list[Table], source: Table) -> Table:
-    """Each part as a group of its own, apart from the parts of the source's other groups."""
-    first = max(int(source["group"][0]), 0) * 10_000 + 1
-    return concatenate([part.changed(piece=at + 1, group=first + at) for at, part in enumerate(parts)])
-
-
 def quantile_lines(table: Table, setting: Setting) -> Table:
     if setting.text("method", "rq") != "rq":
         raise unsupported(f'method = "{setting.text("method")}" of stat_quantile()')
@@ -122,7 +111,9 @@ def quantile_lines(table: Table, setting: Setting) -> Table:
     fits = [
         regression_quantile(design * weights[:, None], as_doubles(frame.data[0]) * weights, level) for level in levels
     ]
-    return _numbered([Table({"x": x, "quantile": level, "y": wanted @ fit}) for level, fit in zip(levels, fits)], table)
+    return numbered_groups(
+        [Table({"x": x, "quantile": level, "y": wanted @ fit}) for level, fit in zip(levels, fits)], table
+    )
 
 
 def function(table: Table, setting: Setting) -> Table:
@@ -154,100 +145,3 @@ def ellipse(table: Table, setting: Setting) -> Table:
     angles = np.linspace(0, 2 * np.pi, int(setting.number("segments", 51)) + 1)
     x, y = (centre + np.column_stack([np.cos(angles), np.sin(angles)]) @ shape).T
     return Table({"x": x, "y": y})
-
-
-def _levels(low: float, high: float, setting: Setting) -> Array:
-    if setting["breaks"] is not None:
-        return as_doubles(setting["breaks"])
-    width = setting.number("binwidth")
-    if setting["bins"] is not None:
-        grain = 10.0 ** (np.floor(np.log10(high - low)) - 1)
-        low, high = np.floor(low / grain) * grain, np.ceil(high / grain) * grain
-        width = (high - low) / max(setting.number("bins") - 1, 1)
-        width = (
-            (high - low) / setting.number("bins")
-            if np.ceil(high / width) - np.floor(low / width) < setting.number("bins")
-            else width
-        )
-    if width is None:
-        return as_doubles(rcall("pretty", [low, high], 10))
-    return np.arange(np.floor(low / width), np.ceil(high / width) + 1) * width
-
-
-def _trace(table: Table, levels: Array, filled: bool) -> Table:
-    (across, columns), (up, rows) = (np.unique(table[axis], return_inverse=True) for axis in "xy")
-    parts = []
-    if min(len(across), len(up)) > 1 and len(across) * len(up) <= 50 * table.size:
-        heights = np.full((len(across), len(up)), np.nan)
-        heights[columns, rows] = table["z"]
-        tracer = contour_tracer(across, up, heights)
-        if filled:
-            texts = as_strings(rcall("format", levels, digits=3, trim=True))
-            names = [f"({low}, {high}]" for low, high in zip(texts, texts[1:])]
-            for at, (low, high) in enumerate(zip(levels, levels[1:])):
-                level = {"level": make_factor(np.array([at]), names, True), "level_low": low, "level_high": high}
-                for points, offsets in zip(*tracer.filled(low - 1e-12 * (at == 0), high)):
-                    rings = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets.astype(int)))
-                    parts.append(
-                        Table(
-                            level
-                            | {
-                                "level_mid": (low + high) / 2,
-                                "x": points[:, 0],
-                                "y": points[:, 1],
-                                "subgroup": rings,
-                                "nlevel": high / levels[-1],
-                            }
-                        )
-                    )
-        else:
-            parts = [
-                Table({"level": level, "x": line[:, 0], "y": line[:, 1], "nlevel": level / np.abs(levels).max()})
-                for level in levels
-                for line in tracer.lines(level)
-            ]
-    if not parts:
-        warn("`stat_contour()`: Zero contours were generated")
-    return _numbered(parts, table)
-
-
-def contours(table: Table, setting: Setting, filled: bool = False) -> Table:
-    z = setting.layer["z"]
-    return _trace(table, _levels(z.min(), z.max(), setting), filled) if np.ptp(z) else Table()
-
-
-def density_surface(table: Table, setting: Setting) -> Table:
-    """A product of normal kernels, with the normal reference bandwidth."""
-    size, grids, kernels = int(setting.number("n", 100)), [], []
-    for axis, (name, scale) in enumerate(zip("xy", (setting.x, setting.y))):
-        values = table[name]
-        spread = min(values.std(ddof=1), np.ptp(quantiles(values, np.array([0.25, 0.75]))) / 1.34)
-        adjust = 1 if setting["adjust"] is None else np.resize(as_doubles(setting["adjust"]), 2)[axis]
-        width = (
-            1.06 * spread * len(values) ** -0.2 * adjust
-            if setting["h"] is None
-            else np.resize(as_doubles(setting["h"]), 2)[axis] / 4
-        )
-        if not width > 0:
-            raise abort("bandwidths must be strictly positive")
-        grids.append(np.linspace(*scale.dimension(), size))
-        kernels.append(np.exp(-0.5 * (np.subtract.outer(grids[-1], values) / width) ** 2) / width)
-    heights = (kernels[1] @ kernels[0].T).ravel() / (2 * np.pi * table.size)
-    columns = {"x": np.tile(grids[0], size), "y": np.repeat(grids[1], size), "density": heights}
-    return Table(
-        columns | {"ndensity": heights / heights.max(), "count": heights * table.size, "level": 1.0, "n": table.size}
-    )
-
-
-def density_contours(table: Table, setting: Setting, filled: bool = False) -> Table:
-    if not setting.flag("contour", True):
-        return table
-    table = table.changed(z=table[setting.text("contour_var", "density")])
-    levels, traced = _levels(table["z"].min(), table["z"].max(), setting), []
-    for part in table.split("group"):
-        lines, kept = (
-            _trace(part, levels, filled),
-            part.drop("x", "y", "z", "density", "ndensity", "count", "level", "group"),
-        )
-        traced.append(lines.changed(**kept.take([0]).columns))
-    return concatenate(traced)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rlite.evaluator import call_function
 from rlite.library.ggplot2.objects import Fields, Options
 from rlite.library.ggplot2.scales import Scale
-from rlite.library.ggplot2.table import Table, flipped_name
+from rlite.library.ggplot2.table import Table, concatenate, flipped_name
 from rlite.library.rlang.lambdas import as_lambda
 from rlite.values import Value, as_list, to_value
 
@@ -44,3 +44,9 @@ class Stat(NamedTuple):
     def aesthetics(self) -> list[str]:
         names = [*self.required.split(), *(pair.split("=")[0] for pair in self.gives.split())]
         return [*names, *map(flipped_name, names), "weight"]
+
+
+def numbered_groups(parts: list[Table], source: Table) -> Table:
+    """Each part as a group of its own, apart from the parts of the source's other groups."""
+    first = max(int(source["group"][0]), 0) * 10_000 + 1
+    return concatenate([part.changed(piece=at + 1, group=first + at) for at, part in enumerate(parts)])

@@ -7,6 +7,7 @@ from functools import partial
 
 from rlite.evaluator import private_errors
 from rlite.library.ggplot2 import stat_bins as bins
+from rlite.library.ggplot2 import stat_contours as contours
 from rlite.library.ggplot2 import stat_distributions as distributions
 from rlite.library.ggplot2 import stat_models as models
 from rlite.library.ggplot2.objects import X_AESTHETICS, Y_AESTHETICS
@@ -71,11 +72,11 @@ STATS = {
     "quantile": Stat(models.quantile_lines, "x y", "quantiles formula method method.args xseq"),
     "function": Stat(models.function, "", "fun xlim n args", "y=y"),
     "ellipse": Stat(models.ellipse, "x y", "type level segments"),
-    "contour": Stat(models.contours, "x y z", _LEVELS),
-    "contour_filled": Stat(partial(models.contours, filled=True), "x y z", _LEVELS, "fill=level"),
-    "density_2d": Stat(models.density_surface, "x y", _SURFACE, finish=models.density_contours),
+    "contour": Stat(contours.contours, "x y z", _LEVELS),
+    "contour_filled": Stat(partial(contours.contours, filled=True), "x y z", _LEVELS, "fill=level"),
+    "density_2d": Stat(contours.density_surface, "x y", _SURFACE, finish=contours.density_contours),
     "density_2d_filled": Stat(
-        models.density_surface, "x y", _SURFACE, "fill=level", finish=partial(models.density_contours, filled=True)
+        contours.density_surface, "x y", _SURFACE, "fill=level", finish=partial(contours.density_contours, filled=True)
     ),
 }
 

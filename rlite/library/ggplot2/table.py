@@ -59,7 +59,7 @@ class Table:
         self.columns[name] = column
 
     def get(self, name: str, default: Any) -> Any:
-        return self[name] if name in self else default
+        return as_doubles(self.columns[name]) if name in self.columns else default
 
     def drop(self, *names: str) -> Table:
         return self.with_columns({name: column for name, column in self.columns.items() if name not in names})

@@ -2,27 +2,60 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Dots, builtin, call_function, library_function, rcall, write_lines
-from rlite.library.ggplot2.drawing import make_chart
+from rlite.evaluator import Dots, Optional, builtin, call_function, library_function, rcall, write_lines
+from rlite.library.ggplot2.drawing import ggplotGrob
 from rlite.library.ggplot2.facets import grid_shape
-from rlite.library.ggplot2.objects import Options, fields
-from rlite.library.ggplot2.sketch import font_face
-from rlite.library.ggplot2.wording import title_wording
-from rlite.library.grdevices.colours import colours_of
-from rlite.library.grdevices.devices import active_device, show_page
-from rlite.library.grid.units import in_points
-from rlite.render.chart import Arrangement, Label
-from rlite.values import Array, List, RError, Value, as_matrix, inherits, make_frame, make_list
+from rlite.library.grdevices.devices import active_device
+from rlite.library.grid.grobs import grid_draw, make_grob, marks_of
+from rlite.library.grid.units import as_unit, divided, in_points
+from rlite.library.grid.viewports import draw_picture, new_page
+from rlite.library.grid.wording import title_wording
+from rlite.render.chart import WHOLE, Arrangement, Inset, Label, Lettering, Mark
+from rlite.values import (
+    MISSING,
+    Array,
+    List,
+    RError,
+    Value,
+    as_float,
+    as_matrix,
+    as_str,
+    as_strings,
+    class_of,
+    inherits,
+    length,
+    make_list,
+    names_of,
+    unsupported,
+)
 from rlite.values.arrays import np
 
-_FORMALS = (
-    "..., grobs = NULL, layout_matrix = NULL, vp = NULL, name, as.table = TRUE, respect, clip, nrow = NULL, ncol = NULL, "
-    "widths = NULL, heights = NULL, top = NULL, bottom = NULL, left = NULL, right = NULL, padding, newpage"
+_ANGLES = {"top": 0, "bottom": 0, "left": 90, "right": -90}
+
+
+def _title(given: Value, side: str, padding: float) -> Label:
+    labels = [mark for mark in marks_of(given) if isinstance(mark, Label)] if inherits(given, "grob") else []
+    label = labels[0] if labels else Label(0.5, 0.5, title_wording(given), Lettering(angle=_ANGLES[side]))
+    return label._replace(style=label.style._replace(margin=(padding / 2,) * 4))
+
+
+def _cells(count: int, nrow: int, ncol: int, as_table: bool) -> Array:
+    if nrow and ncol and nrow * ncol < count:
+        raise RError("nrow * ncol >= n is not TRUE")
+    shape = grid_shape(count, nrow, ncol)
+    shape = shape if nrow or ncol else shape[::-1]
+    return np.arange(shape[0] * shape[1], dtype=float).reshape(shape, order="C" if as_table else "F")
+
+
+def _grob_name(grob: List) -> str:
+    return f"gtable[{as_str(grob.get('name'))}]" if inherits(grob, "gtable") else f"{class_of(grob)[0]}[GRID]"
+
+
+@builtin(
+    "..., grobs = NULL, layout_matrix = NULL, vp = NULL, name, as.table = TRUE, respect, clip, nrow = NULL, "
+    "ncol = NULL, widths = NULL, heights = NULL, top = NULL, bottom = NULL, left = NULL, right = NULL, padding = NULL",
+    ignore="name respect clip",
 )
-_COSMETIC = "name respect clip padding newpage"
-
-
-@builtin(_FORMALS, ignore=_COSMETIC)
 def arrangeGrob(
     dots: Dots,
     grobs: List | None,
@@ -36,99 +69,102 @@ def arrangeGrob(
     bottom: Value,
     left: Value,
     right: Value,
+    padding: Value,
 ) -> List:
     """Arranges plots in rows and columns, without drawing them."""
-    parts = dots.values if grobs is None else grobs.data
-    if not parts or not all(inherits(part, "ggplot", "grob") for part in parts):
-        raise RError("only 'grobs' allowed in \"gList\"")
-    if layout_matrix is not None:
-        cells = as_matrix(layout_matrix)
+    given, names = (dots.values, list(dots.names)) if grobs is None else (grobs.data, names_of(grobs))
+    parts = [ggplotGrob(part) if inherits(part, "ggplot") else part for part in given]
+    contents = [Arrangement(marks_of(part), {}) for part in parts or [None]]
+    if layout_matrix is None:
+        cells = _cells(len(parts), nrow or length(heights), ncol or length(widths), as_table)
     else:
-        nrow, ncol = nrow or len(in_points(heights)), ncol or len(in_points(widths))
-        if nrow and ncol and nrow * ncol < len(parts):
-            raise RError("nrow * ncol >= n is not TRUE")
-        shape = grid_shape(len(parts), nrow, ncol)
-        shape = shape if nrow or ncol or len(parts) > 6 else shape[::-1]
-        cells = np.arange(shape[0] * shape[1], dtype=float).reshape(shape, order="C" if as_table else "F")
-    settings = {"grobs": List(list(parts)), "cells": cells, "widths": widths, "heights": heights}
-    settings |= {"top": top, "bottom": bottom, "left": left, "right": right}
-    return make_list(settings, classes=("gtable", "gTree", "grob", "gDesc"))
-
-
-def _label(value: Value, x: float, y: float, angle: float) -> Label:
-    text = fields(value) if inherits(value, "text") else {"label": value, "rot": angle}
-    style = Options(fields(text.get("gp")))
-    size, face = style.number("fontsize", 12) * style.number("cex", 1), font_face(style["fontface"] or style["font"])
-    return Label(
-        x, y, title_wording(text["label"]), size, colours_of(style["col"] or "black")[0], angle=text["rot"], face=face
+        cells = as_matrix(layout_matrix)
+    if len(numbers := np.unique(cells[~np.isnan(cells)])) < len(parts):
+        raise RError("Not all inputs have either length 1 or same length same as 'grobs'.")
+    # Only fixed lengths, such as centimetres, need the size of the page.
+    device = active_device() if inherits(widths, "unit") or inherits(heights, "unit") else None
+    x, y = (
+        divided(as_unit(1.0 if sizes is None else sizes, "null"), count, 72 * getattr(device, name, 1))
+        for sizes, count, name in ((widths, cells.shape[1], "width"), (heights, cells.shape[0], "height"))
     )
-
-
-def _edges(sizes: Value, count: int, start: float, end: float) -> Array:
-    shares = np.ones(count) if sizes is None else np.resize(in_points(sizes), count)
-    return start + (end - start) * np.append(0, np.cumsum(shares)) / shares.sum()
-
-
-def _page(table: List, width: float, height: float) -> Arrangement:
-    page, own = Arrangement(width, height), fields(table)
-    room = dict.fromkeys(("top", "bottom", "left", "right"), 0.0)
-    for side in [side for side in room if own[side] is not None]:
-        label, is_level = (
-            _label(own[side], 0.5, 0.5, {"left": 90, "right": -90}.get(side, 0)),
-            side in ("top", "bottom"),
-        )
-        room[side] = (label.size * 1.2 * (label.text.count("\n") + 1) + 7) / 72 / (height if is_level else width)
-        middle = room[side] / 2 if side in ("bottom", "left") else 1 - room[side] / 2
-        page.labels.append(label._replace(y=middle) if is_level else label._replace(x=middle))
-    cells = as_matrix(own["cells"])
-    x = _edges(own["widths"], cells.shape[1], room["left"], 1 - room["right"])
-    y = _edges(own["heights"], cells.shape[0], 1 - room["top"], room["bottom"])
-    for part, number in zip(own["grobs"].data, np.unique(cells[~np.isnan(cells)])):
-        rows, columns = np.nonzero(cells == number)
-        left, right, bottom, top = region = (x[columns.min()], x[columns.max() + 1], y[rows.max() + 1], y[rows.min()])
-        if inherits(part, "text"):
-            page.labels.append(_label(part, (left + right) / 2, (bottom + top) / 2, 0))
-        elif inherits(part, "ggplot", "gtable"):
-            draw = make_chart if inherits(part, "ggplot") else _page
-            page.parts.append((draw(part, (right - left) * width, (top - bottom) * height), region))
-    return page
+    spans = np.array([[end(at) for at in np.nonzero(cells == number) for end in (min, max)] for number in numbers])
+    marks: list[Mark] = [
+        Inset(content, (x[first], x[last + 1], 1 - y[low + 1], 1 - y[high]))
+        for content, (high, low, first, last) in zip(contents, spans)
+    ]
+    room = 7.2 if padding is None else as_float(in_points(padding)[0])
+    sides = dict(zip(_ANGLES, (top, bottom, left, right)))
+    titles = {side: _title(title, side, room) for side, title in sides.items() if title is not None}
+    spans = spans[: len(parts)] + 1 + np.repeat(["top" in titles, "left" in titles], 2)
+    listing = {
+        "z": np.arange(1, len(parts) + 1),
+        "cells": ["({}-{},{}-{})".format(*span) for span in spans],
+        "name": "arrange",
+        "grob": list(map(_grob_name, parts)),
+    }
+    shape = [
+        size + sum(side in titles for side in pair) for size, pair in zip(cells.shape, np.reshape([*_ANGLES], (2, 2)))
+    ]
+    frame = rcall("data.frame", **listing, **({"row.names": names} if names and all(names) else {}))
+    picture = Inset(Arrangement(marks, titles), WHOLE)
+    return make_grob("gtable gTree", [picture], name="arrange", grobs=List(parts), shape=shape, layout=frame)
 
 
 @builtin("x, ...", method=("plot", "gtable"), visible=False)
-def draw_arrangement(x: List) -> List:
-    """Draws an arrangement of plots."""
-    device = active_device()
-    show_page(_page(x, device.width, device.height))
-    return x
+def draw_arrangement(x: List) -> None:
+    """Draws an arrangement of plots on a new page."""
+    new_page()
+    grid_draw(x)
 
 
-@builtin("...", name="grid.arrange", visible=False)
-def grid_arrange(dots: Dots) -> List:
+@builtin("..., newpage = TRUE, vp = NULL", name="grid.arrange", visible=False)
+def grid_arrange(dots: Dots, newpage: bool, vp: Value) -> List:
     """Draws plots in rows and columns on one page."""
-    return draw_arrangement(call_function(library_function("arrangeGrob"), dots.values, dots.tags))
+    table = call_function(library_function("arrangeGrob"), dots.values, dots.tags)
+    if newpage:
+        new_page()
+    draw_picture(Arrangement(marks_of(table), {}), vp)
+    return table
 
 
 @builtin("x, ...", method=("print", "gtable"), visible=False)
 def print_arrangement(x: List) -> List:
     """Lists the cells of an arrangement."""
-    own = fields(x)
-    cells, rows = as_matrix(own["cells"]), []
-    sides = [side for side in ("top", "bottom", "left", "right") if own[side] is not None]
-    down, across = 1 + ("top" in sides), 1 + ("left" in sides)
-    for part, number in zip(own["grobs"].data, np.unique(cells[~np.isnan(cells)])):
-        at = np.nonzero(cells == number)
-        kind = "layout" if inherits(part, "ggplot") else "arrange"
-        rows.append(
-            (
-                f"({at[0].min() + down}-{at[0].max() + down},{at[1].min() + across}-{at[1].max() + across})",
-                f"gtable[{kind}]",
-            )
+    if x.get("layout") is None:
+        raise unsupported("printing the parts of this table; grid.draw() draws it")
+    rows, columns = as_strings(x.get("shape"))
+    write_lines([f'TableGrob ({rows} x {columns}) "arrange": {length(x.get("grobs"))} grobs'])
+    rcall("print", x.get("layout"))
+    return x
+
+
+@builtin("grobs, ..., ncol, nrow, layout_matrix = NULL, top")
+def marrangeGrob(
+    grobs: List, dots: Dots, ncol: int | None, nrow: int | None, layout_matrix: Value, top: Optional
+) -> List:
+    """Arranges plots over as many pages as they need."""
+    if layout_matrix is None:
+        if ncol is None or nrow is None or min(ncol, nrow) < 1:
+            raise RError(f'argument "{"ncol" if nrow else "nrow"}" is missing, with no default')
+        layout_matrix = rcall("matrix", np.arange(nrow * ncol) + 1, nrow)
+    size = len(np.unique(as_matrix(layout_matrix)))
+    starts = range(0, len(grobs), size)
+    pages = [
+        rcall(
+            "arrangeGrob",
+            grobs=List(grobs.data[start : start + size]),
+            layout_matrix=layout_matrix,
+            top=f"page {number} of {len(starts)}" if top is MISSING else top,
+            **dots.named(),
         )
-    shape = (cells.shape[0] + down - 1 + ("bottom" in sides), cells.shape[1] + across - 1 + ("right" in sides))
-    write_lines([f'TableGrob ({shape[0]} x {shape[1]}) "arrange": {len(rows) + len(sides)} grobs'])
-    places, grobs = map(list, zip(*rows))
-    rcall(
-        "print",
-        make_frame({"z": np.arange(1, len(rows) + 1), "cells": places, "name": ["arrange"] * len(rows), "grob": grobs}),
-    )
+        for number, start in enumerate(starts, 1)
+    ]
+    return make_list(pages, classes=("arrangelist", "list"))
+
+
+@builtin("x, ...", name=("print.arrangelist", "plot.arrangelist", "grid.draw.arrangelist"), visible=False)
+def draw_pages(x: List) -> List:
+    """Draws each page of an arrangement."""
+    for page in x.data:
+        draw_arrangement(page)
     return x

@@ -93,7 +93,8 @@ def breaks_log(n: float, base: float) -> Builtin:
     """Chooses breaks for a logarithmic axis."""
 
     def choose(x: Value) -> Array:
-        return log_breaks(*(_finite_ends(x) or (0, 0)), n, base)
+        low, high = _finite_ends(x) or (0, 0)
+        return log_breaks(low, high, n, base)
 
     return r_function("x, ...", choose)
 

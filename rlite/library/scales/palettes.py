@@ -75,7 +75,8 @@ def brewer(n: int, kind: str, palette: Value, direction: float) -> list[str | No
     sizes = tables[name][1]
     if n > len(sizes[-1]):
         warn(
-            f"n too large, allowed maximum for palette {name} is {len(sizes[-1])}\nReturning the palette you asked for with that many colors\n"
+            f"n too large, allowed maximum for palette {name} is {len(sizes[-1])}\n"
+            "Returning the palette you asked for with that many colors\n"
         )
     colours = next((each for each in sizes if len(each) >= n), sizes[-1])[:n]
     return [*colours, *[None] * (n - len(colours))][:: -1 if direction == -1 else 1]
@@ -102,7 +103,7 @@ def pal_hue(h: Doubles, c: float, l_: float, h_start: float, direction: float) -
         raise abort("`h` must have length 2.")
 
     def palette(n: int) -> list[str]:
-        return hues(n, h, c, l_, h_start, direction)
+        return hues(n, h.tolist(), c, l_, h_start, direction)
 
     return r_function("n", palette)
 

@@ -1,0 +1,109 @@
+"""A plot's scales together: which there are, and training them on all the layers."""
+
+from __future__ import annotations
+
+from rlite.library.ggplot2.continuous_scales import BinnedScale, ContinuousScale
+from rlite.library.ggplot2.discrete_scales import DiscreteScale, IdentityScale
+from rlite.library.ggplot2.facets import Layout
+from rlite.library.ggplot2.objects import Fields, fields, scale_name
+from rlite.library.ggplot2.scales import Scale
+from rlite.library.ggplot2.table import Table, is_discrete
+from rlite.library.rlang.errors import abort
+from rlite.values import (
+    List,
+    Value,
+    attr,
+    doubles,
+    inherits,
+    length,
+)
+from rlite.values.arrays import np
+
+_SCALED = ("x", "y", "colour", "fill", "size", "shape", "linetype", "linewidth", "alpha")
+
+
+class PlotScales:
+    def __init__(self, given: Value, layout: Layout) -> None:
+        self.layout = layout
+        self.scales: dict[str, Scale] = {
+            name: scale for scale in map(_read_scale, given.data) for name in scale.aesthetics
+        }
+        #: The position scales of the panels, by aesthetic and number.
+        self.axes: dict[tuple[str, int], Scale] = {}
+
+    def transformed(self, columns: Fields) -> Fields:
+        """Those of `columns` that have scales, on those scales. The first column to need a scale decides its kind."""
+        changed = {}
+        for name, column in columns.items():
+            served = scale_name(name)
+            if served in _SCALED and served not in self.scales and length(column):
+                if isinstance(column, List):
+                    raise abort(f"Don't know how to pick a scale for the list in `{name}`.")
+                if column.kind == "double" and served in ("x", "y") and np.isinf(column.data).all():
+                    continue
+                self.scales[served] = _default_scale(served, column)
+            if served in self.scales:
+                changed[name] = self.scales[served].transformed(column)
+        return changed
+
+    def scales_of(self, panel: int) -> tuple[Scale, Scale]:
+        keys = list(zip("xy", self.layout.panels[panel].scales))
+        for key in keys:
+            if key not in self.axes:
+                self.axes[key] = self.scales[key[0]].fresh() if key[0] in self.scales else _default_scale(key[0], 0.0)
+        return self.axes[keys[0]], self.axes[keys[1]]
+
+    def map_positions(self, tables: list[Table]) -> None:
+        work = []
+        for table in tables:
+            for side, axis in enumerate("xy"):
+                names = [name for name in table.columns if scale_name(name) == axis]
+                shares = [(0, np.arange(table.size))]
+                if self.layout.free[side]:
+                    shares = [(int(table["PANEL"][rows[0]]) - 1, rows) for rows in table.rows_by("PANEL")]
+                work += [
+                    (table, name, [(self.scales_of(panel)[side], rows) for panel, rows in shares]) for name in names
+                ]
+        for table, name, parts in work:
+            for scale, rows in parts:
+                scale.train(table.columns[name].take(rows, table.columns[name].attrs))
+        for table, name, parts in work:
+            mapped = np.empty(table.size)
+            for scale, rows in parts:
+                mapped[rows] = scale.map(table.columns[name].take(rows, table.columns[name].attrs)).data
+            table[name] = mapped
+
+    def forget_ranges(self) -> None:
+        """Statistics and positions change what the axes must show, so those learn their ranges anew."""
+        for key, scale in list(self.axes.items()):
+            if isinstance(scale, BinnedScale):
+                edges = scale.transform.inverse(scale.edges())
+                self.axes[key] = ContinuousScale(scale.settings | {"breaks": doubles(edges[1:-1])})
+            elif scale.is_empty():
+                del self.axes[key]
+            scale.seen = None
+
+    def map_others(self, tables: list[Table]) -> None:
+        work = [(table, name) for table in tables for name in table.columns if name in self.scales and name not in "xy"]
+        for table, name in work:
+            self.scales[name].train(table.columns[name])
+        for table, name in work:
+            table[name] = self.scales[name].map(table.columns[name])
+
+
+_KINDS = {"continuous": ContinuousScale, "binned": BinnedScale, "discrete": DiscreteScale, "identity": IdentityScale}
+
+
+def _read_scale(value: Value) -> Scale:
+    settings = fields(value)
+    return _KINDS[settings["kind"]](settings)
+
+
+def _default_scale(aesthetic: str, column: Value) -> Scale:
+    settings: Fields = {"aesthetics": aesthetic}
+    if inherits(column, "AsIs") and aesthetic not in ("x", "y"):
+        return IdentityScale(settings)
+    if is_discrete(column):
+        return DiscreteScale(settings | {"ordered": inherits(column, "ordered")})
+    times = [kind for kind in ("Date", "POSIXct") if inherits(column, kind)]
+    return ContinuousScale(settings | ({"time": times[0], "timezone": attr(column, "tzone")} if times else {}))

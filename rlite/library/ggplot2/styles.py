@@ -1,0 +1,105 @@
+"""A theme in the renderer's terms: letterings, strokes, frames, and lengths in points."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rlite.library.ggplot2.objects import Fields, Options
+from rlite.library.ggplot2.sketch import LINE_POINTS
+from rlite.library.ggplot2.theme_elements import Inheritance
+from rlite.library.ggplot2.themes import inheritance
+from rlite.library.graphics.arguments import dashes_of
+from rlite.library.grdevices.colours import colours_of
+from rlite.library.grid.units import in_points, justification
+from rlite.library.grid.wording import font_face
+from rlite.library.rlang.errors import abort
+from rlite.render.chart import SIDES, Frame, Lettering, Theme, axis_letter
+from rlite.render.page import Stroke
+from rlite.values import Value, as_doubles, box, type_of
+from rlite.values.arrays import np
+
+
+def _on_each_side(*names: str) -> list[str]:
+    return [f"{name}.{axis_letter(side)}.{side}" for name in names for side in SIDES]
+
+
+_ELEMENTS = [
+    *_on_each_side("axis.text", "axis.title", "axis.line", "axis.ticks", "strip.text"),
+    *(f"plot.{part}" for part in ("title", "subtitle", "caption", "tag", "background")),
+    *(f"{name}.{axis}" for name in ("panel.grid.major", "panel.grid.minor", "strip.background") for axis in "xy"),
+    *("panel.background", "panel.border", "legend.box.background"),
+]
+_LENGTHS = [*_on_each_side("axis.ticks.length"), "panel.spacing.x", "panel.spacing.y", "legend.box.spacing"]
+_WORDS = ("strip.placement", "plot.title.position", "plot.caption.position", "legend.box")
+_LEGEND_LENGTHS = ("width", "height", "spacing", "spacing.x", "spacing.y")
+
+
+def _margin(value: Value) -> tuple[float, ...]:
+    return tuple(np.resize(in_points(value), 4).tolist())
+
+
+def _style(own: Fields | None) -> Lettering | Stroke | Frame | None:
+    if own is None:
+        return None
+    options, colour = Options(own), colours_of(own["colour"])[0]
+    if "face" in own:
+        size, angle, across, up, spacing = map(options.number, ("size", "angle", "hjust", "vjust", "lineheight"))
+        face, family = font_face(box(own["face"]).tolist()[0]), options.text("family")
+        return (
+            Lettering(size, colour, face, family, angle, (across, up), spacing, _margin(own["margin"]))
+            if size > 0
+            else None
+        )
+    width, dashes = options.number("linewidth") * LINE_POINTS, dashes_of(box(own["linetype"]).tolist()[0])
+    stroke = Stroke([colour], [width if width > 0 else 0], [dashes], options.text("lineend", "butt"), "mitre")
+    return Frame(colours_of(own["fill"])[0], stroke) if "fill" in own else stroke
+
+
+def _length(elements: Inheritance, name: str) -> float:
+    return float(_margin(elements[name])[0])
+
+
+def _legend_position(given: Value) -> str:
+    position = (
+        Options({"legend.position": given}).text("legend.position") if type_of(given) == "character" else "inside"
+    )
+    return position if position in (*SIDES, "inside") else "none"
+
+
+def chart_styles(own: Fields) -> Theme:
+    elements, options = inheritance(own), Options(own)
+    theme: dict[str, Any] = {name: _style(elements[name]) for name in _ELEMENTS}
+    theme |= {name: _length(elements, name) for name in (*_LENGTHS, "legend.spacing")}
+    theme |= {name: options.text(name) for name in _WORDS}
+    position = elements["legend.position"]
+    inside = position if type_of(position) != "character" else own.get("legend.position.inside")
+    if inside is not None and len(as_doubles(inside)) != 2:
+        raise abort("The `legend.position` theme element must be a side, or two numbers.")
+    anchor = elements[f"legend.justification.{_legend_position(position).replace('none', 'right')}"]
+    return theme | {
+        "plot.margin": _margin(elements["plot.margin"]),
+        "panel.ontop": options.flag("panel.ontop"),
+        "legend.position.inside": (0.5, 0.5) if inside is None else tuple(as_doubles(inside).tolist()),
+        "legend.justification": justification(anchor),
+    }
+
+
+def legend_styles(own: Fields) -> Theme:
+    elements, options = inheritance(own), Options(own)
+    theme = {
+        name: _style(elements[name]) for name in ("legend.text", "legend.title", "legend.background", "legend.key")
+    }
+    position = _legend_position(elements["legend.position"])
+    direction = options.text("legend.direction", "horizontal" if position in ("top", "bottom") else "vertical")
+    lengths = {f"legend.key.{name}": _length(elements, f"legend.key.{name}") for name in _LEGEND_LENGTHS}
+    if direction == "vertical" and options["legend.key.spacing.y"] is None:
+        lengths["legend.key.spacing.y"] = 0
+    return {
+        **theme,
+        **lengths,
+        **{name: options.text(name) for name in ("legend.text.position", "legend.title.position")},
+        "legend.position": position,
+        "legend.direction": direction,
+        "legend.byrow": options.flag("legend.byrow"),
+        "legend.margin": _margin(elements["legend.margin"]),
+    }
