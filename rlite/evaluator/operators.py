@@ -9,6 +9,7 @@ from functools import partial
 from rlite.evaluator.context import Context
 from rlite.evaluator.declare import builtin, declare
 from rlite.evaluator.dispatch import Dispatch, Method, find_method
+from rlite.evaluator.ownership import is_sole, owns_data
 from rlite.evaluator.services import rcall
 from rlite.evaluator.specials import Special
 from rlite.evaluator.walker import Promise, evaluate, force, promise_arguments
@@ -29,11 +30,12 @@ from rlite.values import (
     unbox,
     warn,
 )
-from rlite.values.arithmetic import ARITHMETIC, COMPARISONS, arithmetic, compare, logic, negate, signed
+from rlite.values.arithmetic import ARITHMETIC, COMPARISONS, arithmetic, compare, logic, negate, overwrite_with, signed
 from rlite.values.arrays import np
 from rlite.values.language import Tags
 
 _NUMBERS = (float, int, bool)
+_WORTH_REUSING = 10_000
 
 
 def _scalar_arithmetic(op: str) -> Callable[[Value, Value], Value]:
@@ -75,8 +77,18 @@ class Operator(Special):
     def _invoke(self, call: Call, env: Env) -> Value:
         args = call.args
         if len(args) == 2 and DOTS not in args:
-            return self.binary(evaluate(args[0], env), evaluate(args[1], env), call, env)
+            return self.consume([evaluate(args[0], env), evaluate(args[1], env)], call, env)
         return self.apply(promise_arguments(call, env)[0], None, call, env)
+
+    def consume(self, operands: list[Value], call: Call, env: Env) -> Value:
+        """As `binary`. A long vector that only `operands` refers to takes the result, which saves allocating one."""
+        for side in (0, 1):
+            is_long = type(operands[side]) is Vector and len(operands[side].data) >= _WORTH_REUSING
+            is_spent = is_long and is_sole(operands, side) and owns_data(operands[side])
+            if is_spent and overwrite_with(self.name, operands[0], operands[1], operands[side]):
+                env.interp.visible = True
+                return operands[side]
+        return self.binary(operands[0], operands[1], call, env)
 
     def binary(self, x: Value, y: Value, call: Call, env: Env) -> Value:
         env.interp.visible = True

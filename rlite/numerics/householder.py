@@ -8,7 +8,11 @@ that the published algorithm does, in its order, from the BLAS. LAPACK's faster 
 from __future__ import annotations
 
 import math
+import sys
 from functools import cache
+from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
 from typing import Any
 
 import numpy as np
@@ -18,37 +22,39 @@ Array = np.ndarray[Any, Any]
 
 @cache
 def _blas() -> Any:
-    from scipy.linalg import blas
+    """scipy's compiled BLAS wrappers, loaded alone: all of `scipy.linalg` takes as long as 300 small fits."""
+    import scipy
 
-    return blas
+    spec = PathFinder.find_spec("scipy.linalg._fblas", [f"{folder}/linalg" for folder in scipy.__path__])
+    if spec is None or spec.name in sys.modules:
+        return import_module("scipy.linalg.blas")
+    return module_from_spec(spec)
 
 
 def reflect(reflector: Array, columns: Array) -> None:
     """Reflects, in place, a contiguous vector or each column of a column-major matrix."""
+    blas = _blas()
     if columns.ndim == 1:
-        _blas().daxpy(reflector, columns, len(columns), -(reflector @ columns) / reflector[0])
+        blas.daxpy(reflector, columns, len(columns), -blas.ddot(reflector, columns) / reflector.item(0))
     elif columns.size:
         shares = np.vecdot(columns.T, reflector) / reflector[0]
-        columns[:] = _blas().dger(-1.0, reflector, shares, a=columns)
-
-
-def _length(column: Array) -> float:
-    wide = column.astype(np.longdouble)
-    return float(np.sqrt(wide @ wide))
+        columns[:] = blas.dger(-1.0, reflector, shares, a=columns)
 
 
 def triangularise(x: Array) -> tuple[Array, Array]:
     """The compact form of `x`, without pivoting, and the leading element of each reflector."""
-    compact, leading = np.array(x, float, order="F"), np.zeros(x.shape[1])
+    compact, leading, blas = np.array(x, float, order="F"), np.zeros(x.shape[1]), _blas()
+    flat, rows, add, dot = compact.ravel("F"), len(x), blas.daxpy, blas.ddot
     for j in range(min(x.shape)):
-        column = compact[j:, j]
-        if len(column) == 1:
+        start, count = j * rows + j, rows - j
+        if count == 1:
             leading[j:] = np.abs(compact[j, j:])
-        elif length := math.copysign(_length(column), column[0] or 1):
-            column *= 1 / length
-            column[0] += 1
-            reflect(column, compact[j:, j + 1 :])
-            leading[j], column[0] = column[0], -length
+        elif length := math.copysign(blas.dnrm2(flat, count, start), flat.item(start) or 1):
+            blas.dscal(1 / length, flat, count, start)
+            leading[j] = flat[start] = first = flat.item(start) + 1
+            for other in range(start + rows, len(flat), rows):
+                add(flat, flat, count, -dot(flat, flat, count, start, 1, other) / first, start, 1, other)
+            flat[start] = -length
     return compact, leading
 
 

@@ -30,6 +30,7 @@ ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "%%": operator.mod,
     "%/%": operator.floordiv,
 }
+_UFUNCS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -80,18 +81,48 @@ def _operand(value: Value, kinds: tuple[str, ...], complaint: str) -> Vector:
     return value
 
 
+def _plain_data(x: Value) -> Any:
+    if type(x) is Vector:
+        return x.data if x.kind == "double" and not x.attrs else None
+    return x if type(x) is float else None
+
+
 def _plain_doubles(x: Value, y: Value) -> tuple[Any, Any] | None:
     """The data of both operands, in the common case where there is nothing to convert, recycle or keep."""
-    a = x.data if type(x) is Vector and x.kind == "double" and not x.attrs else x if type(x) is float else None
-    b = y.data if type(y) is Vector and y.kind == "double" and not y.attrs else y if type(y) is float else None
+    a, b = _plain_data(x), _plain_data(y)
     if a is None or b is None or (a is x and b is y) or (a is not x and b is not y and len(a) != len(b)):
         return None
     return a, b
 
 
+def overwrite_with(op: str, x: Value, y: Value, target: Vector) -> bool:
+    """Puts `x op y` into `target`, which is one of them, if the operands are plain. Returns whether it did."""
+    plain = _plain_doubles(x, y) if op in _UFUNCS else None
+    if plain is not None:
+        getattr(np, _UFUNCS[op])(*plain, out=target.data)
+    return plain is not None
+
+
+def _integer_arithmetic(op: str, left: Vector, right: Vector) -> Array:
+    wide = ARITHMETIC[op](left.data.astype("int64"), right.data)
+    missing = left.is_na() | right.is_na()
+    if op in ("%%", "%/%"):
+        missing = missing | (right.data == 0)
+    unusable = missing | (np.abs(wide) > MAX_INTEGER)
+    if count := np.count_nonzero(unusable):
+        if count > np.count_nonzero(missing):
+            warn("NAs produced by integer overflow")
+        wide[unusable] = NA_INTEGER
+    return wide.astype("int32")
+
+
 def arithmetic(op: str, x: Value, y: Value) -> Vector:
     if (plain := _plain_doubles(x, y)) is not None:
         return Vector("double", ARITHMETIC[op](*plain))
+    if type(x) is Vector and len(x.data) > 1 and type(y) in (float, int):
+        gives_doubles = x.kind == "double" or type(y) is float or op in ("/", "^")
+        if gives_doubles and x.kind in ("double", "integer", "logical"):
+            return Vector("double", ARITHMETIC[op](as_doubles(x), float(y)), x.attrs)
     x = _operand(x, _NUMERIC, "non-numeric argument to binary operator")
     y = _operand(y, _NUMERIC, "non-numeric argument to binary operator")
     left, right, size = _align(x, y)
@@ -102,15 +133,7 @@ def arithmetic(op: str, x: Value, y: Value) -> Vector:
         return Vector("complex", ARITHMETIC[op](coerce(left, "complex").data, coerce(right, "complex").data), attrs)
     if x.kind == "double" or y.kind == "double" or op in ("/", "^"):
         return Vector("double", ARITHMETIC[op](as_doubles(left), as_doubles(right)), attrs)
-    missing = left.is_na() | right.is_na()
-    if op in ("%%", "%/%"):
-        missing = missing | (right.data == 0)
-    wide = ARITHMETIC[op](left.data.astype("int64"), right.data.astype("int64"))
-    overflow = (np.abs(wide) > MAX_INTEGER) & ~missing
-    if overflow.any():
-        warn("NAs produced by integer overflow")
-    wide[missing | overflow] = NA_INTEGER
-    return Vector("integer", wide.astype("int32"), attrs)
+    return Vector("integer", _integer_arithmetic(op, left, right), attrs)
 
 
 def signed(op: str, x: Value) -> Vector:
@@ -146,6 +169,8 @@ def compare(op: str, x: Value, y: Value) -> Vector:
         a, b = plain
         missing = np.isnan(a) if type(b) is float and b == b else np.isnan(a) | np.isnan(b)
         return _logical_result(COMPARISONS[op](a, b), missing, NO_ATTRS)
+    if type(x) is Vector and x.kind == "integer" and not x.attrs and type(y) in (float, int) and y == y:
+        return _logical_result(COMPARISONS[op](x.data, y), x.data == NA_INTEGER, NO_ATTRS)
     x, y = _comparable(x, op), _comparable(y, op)
     left, right, size = _align(x, y)
     attrs = _result_attributes(x, y, size, False)
@@ -162,6 +187,10 @@ def compare(op: str, x: Value, y: Value) -> Vector:
 
 def logic(op: str, x: Value, y: Value) -> Vector:
     """`&` or `|`."""
+    if type(x) is type(y) is Vector and x.kind == y.kind == "logical" and not x.attrs and not y.attrs:
+        either = x.data | y.data if len(x.data) == len(y.data) else None
+        if either is not None and not np.count_nonzero(either < 0):  # NA is negative
+            return Vector("logical", either if op == "|" else x.data & y.data)
     if type_of(x) == type_of(y) == "raw":
         left, right, _ = _align(x, y)
         return Vector("raw", left.data & right.data if op == "&" else left.data | right.data)

@@ -10,7 +10,7 @@ from rlite.values.vectors import NO_ATTRS, Attributes, RObject, Value
 
 #: The functions that translated code does not look up. Binding one of them turns translation off.
 SYNTAX = frozenset(
-    "{ ( if for while repeat break next return function <- = <<- && || ! & | $ [ [[ [<- [[<- : "  # noqa: SIM905
+    "{ ( if for while repeat break next return function <- = <<- && || ! & | $ [ [[ $<- [<- [[<- : "  # noqa: SIM905
     "+ - * / ^ %% %/% == != < > <= >=".split()
 )
 

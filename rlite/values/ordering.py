@@ -107,8 +107,24 @@ def unique_positions(vector: AnyVector) -> Array:
     return np.sort(first_positions(*equality_codes(vector)))
 
 
+def _is_comparable(x: float | str, table: Vector) -> bool:
+    """Whether numpy's `==` on the data of `table` agrees with R's coercion."""
+    if type(x) is str:
+        return table.kind == "character"
+    return table.kind == "double" or (table.kind == "integer" and x != NA_OF["integer"])
+
+
 def match_positions(x: Value, table: Value) -> Array:
     """R's `match` from zero, with -1 for no match."""
+    if (
+        type(x) in (float, int, str)
+        and type(table) is Vector
+        and x == x
+        and not table.attrs
+        and _is_comparable(x, table)
+    ):
+        found = np.flatnonzero(table.data == x)
+        return found[:1] if len(found) else np.array([-1])
     x, table = (as_character(value) if is_factor(value) else box(value) for value in (x, table))
     if not all(value is None or isinstance(value, Vector | List) for value in (x, table)):
         raise RError("'match' requires vector arguments")
@@ -120,15 +136,39 @@ def match_positions(x: Value, table: Value) -> Array:
     return np.where(found < len(table), found, -1)
 
 
+def _packed_order(key: Array) -> Array:
+    """Sorts words that hold the leading bits of each key above its position: numpy does that several times faster
+    than it orders. Keys that differ only in the bits that did not fit are put right afterwards."""
+    room = (len(key) - 1).bit_length()
+    positions = np.arange(len(key), dtype="uint32" if room <= 32 else "int64")
+    if key.dtype.kind == "i":
+        low = int(key.min())
+        if (int(key.max()) - low).bit_length() + room > 63:
+            return np.argsort(key, kind="stable")
+        words = np.subtract(key, low, dtype="int64")
+        words <<= room
+    else:
+        words = (key + 0.0).view("int64")  # adding zero makes -0 equal to 0
+        np.bitwise_xor(words, 2**63 - 1, out=words, where=words < 0)  # now they rise as the doubles do
+        words &= -(1 << room)
+    words |= positions
+    words.sort()
+    tied = (words[1:] ^ words[:-1]).view("uint64") < 1 << room if key.dtype.kind == "f" else None
+    words &= (1 << room) - 1
+    if tied is not None and tied.any():
+        places = np.flatnonzero(np.append(tied, False) | np.append(False, tied))
+        doubtful = key[words[places]]
+        if (doubtful[1:] < doubtful[:-1]).any():
+            words[places] = words[places][np.argsort(doubtful, kind="stable")]
+    return words
+
+
 def stable_order(key: Array) -> Array:
-    """`np.argsort(key, kind="stable")`, by faster routes where the keys allow."""
+    """`np.argsort(key, kind="stable")` for keys without NaN, by faster routes where they allow."""
     if len(key) > 1000 and key.dtype.kind == "i" and key.min() >= 0 and key.max() < 2**16:
         return np.argsort(key.astype("uint16"), kind="stable")  # numpy sorts 16-bit keys by radix
-    if len(key) > 1000 and key.dtype.kind == "f":
-        order = np.argsort(key)  # vectorised, and stable enough if there are no ties
-        ordered = key[order]
-        if (ordered[1:] > ordered[:-1]).all():
-            return order
+    if len(key) > 1000 and key.dtype.kind in "if":
+        return _packed_order(key)
     return np.argsort(key, kind="stable")
 
 

@@ -62,11 +62,12 @@ general_values = expressions(["a", "b", "i", "v", "l$p", "bump()", "NULL", "'s'"
 scalar_blocks = blocks(scalar_values, ["a", "b", "flag", "m[2, i]"], ["next", "break"])
 general_blocks = blocks(
     general_values,
-    ["a", "b", "w", "l$p", "l[[i]]", "named['y']", "v"],
+    ["a", "b", "w", "l$p", "l$r", "l[[i]]", "l[['q']]", "named['y']", "v"],
     [
         "next",
         "break",
         "w <- v",
+        "w <- l",
         "`+` <- `-`",
         "assign('<', `>`, globalenv())",
         "tryCatch(next)",

@@ -12,7 +12,7 @@ from rlite.evaluator.translation.general import Translator
 from rlite.evaluator.translation.recursion import recursion_kernel
 from rlite.evaluator.translation.scalars import ARITHMETIC, COMPARISONS
 from rlite.evaluator.translation.templates import expression, tuple_of
-from rlite.evaluator.walker import Frame, walk_call
+from rlite.evaluator.walker import Frame, Promise, walk_call
 from rlite.values import MISSING, Call, Env, Symbol, Value
 from rlite.values.functions import FunctionCode
 from rlite.values.language import Tags
@@ -144,11 +144,10 @@ def translate_closure(code: FunctionCode, matching: Matching, tags: Tags, env: F
                 bindings.append(expression("args[I]", I=constant(position)))
             elif default is MISSING:
                 bindings.append(expression("MISSING"))
+            elif type(default) in (Call, Symbol):
+                bindings.append(expression("Promise(C, env, None, True)", C=constant(default)))
             else:
-                template = (
-                    "Promise(C, env, None, True)" if type(default) in (Call, Symbol) else "Promise(C, None, C, True)"
-                )
-                bindings.append(expression(template, C=constant(default)))
+                bindings.append(constant(Promise(default, None, default, True)))
     variables = ast.Dict([constant(name) for name in code.names], bindings)
     try:
         takes_all_in_order = matching.positions == list(range(len(code.names)))

@@ -25,7 +25,18 @@ _OPERATORS = {operator.name: operator for operator in OPERATORS}
 _READ = """
 T = V.get(NAME)
 if type(T) not in NUMBERS:
-    T = T.value if type(T) is Promise and T.env is None else READ(NAME, env)
+    if type(T) is Promise and T.env is None:
+        T = T.value
+    elif type(T) not in DATA:
+        T = READ(NAME, env)
+"""
+_READ_OUTER = """
+T = V[NAME] if NAME in V else outer.get(NAME)
+if type(T) not in NUMBERS:
+    if type(T) is Promise:
+        T = T.value if T.env is None else T.force()
+    elif type(T) not in DATA:
+        T = lookup(NAME, env)
 """
 _WRITE_OUTER = """
 if NAME in outer and not env.parent.locked_names:
@@ -95,7 +106,8 @@ class Translator(Writer):
         if type(expr) is Call:
             visible = (self._form_for(expr) or self._call)(expr, depth, is_last)
         elif type(expr) is Symbol:
-            self.emit(_READ, T=target, NAME=self.constant(expr.name), READ="lookup")
+            is_outer = expr.name not in self.env.vars and self.env.holder(expr.name) is self.env.parent
+            self.emit(_READ_OUTER if is_outer else _READ, T=target, NAME=self.constant(expr.name), READ="lookup")
         else:
             self.emit(
                 "T = evaluate(C, env)" if type(expr) in (Promise, Thunk) else "T = C", T=target, C=self.constant(expr)
@@ -270,6 +282,9 @@ class Translator(Writer):
             name, indices = self.constant(target.args[0].name), self._values(target.args[1:], depth)
             self.emit("replace(NAME, INDICES, T, CALL, env)", NAME=name, INDICES=indices, **holes)
             self._clear(depth + 1, len(target.args) - 1)
+        elif is_plain(target, 2) and target.name == "$" and not is_outer and {*map(type, target.args)} == {Symbol}:
+            name, field = (self.constant(arg.name) for arg in target.args)
+            self.emit("replace_field(NAME, FIELD, T, CALL, env)", NAME=name, FIELD=field, **holes)
         else:
             self.emit(
                 "assign_to(X, T, CALL, env, OUTER)", X=self.constant(target), OUTER=self.constant(is_outer), **holes
@@ -337,7 +352,8 @@ class Translator(Writer):
         else:
             self.translate(call.fn, depth)
         with self.block() as otherwise:
-            self.emit("T = invoke(T, CALL, env)", **holes)
+            template = "T = T.apply(ARGS, TAGS, CALL, env) if type(T) is Builtin else invoke(T, CALL, env)"
+            self.emit(template, ARGS=self._promises(call), TAGS=self.constant(call.tags), **holes)
         if not call.tags and call.args and runtime.shortcut(call.name, self.env) not in (None, len):
             with self.block() as strict:
                 self.emit("T = call_builtin(T, VALUES, CALL, env)", VALUES=self._values(call.args, depth), **holes)
@@ -350,12 +366,15 @@ class Translator(Writer):
             _CALL, SHAPE=self.constant(call.tags or len(call.args)), EAGER=arguments, OTHERWISE=otherwise, **holes
         )
 
-    def _closure_arguments(self, call: Call) -> None:
-        """Promises; or numbers, if the arguments are plain arithmetic that the function is about to evaluate anyway."""
+    def _promises(self, call: Call) -> ast.expr:
         lazy = "Promise(C, env)"
-        promises = tuple_of(
+        return tuple_of(
             [expression(lazy if type(arg) in (Call, Symbol) else "C", C=self.constant(arg)) for arg in call.args]
         )
+
+    def _closure_arguments(self, call: Call) -> None:
+        """Promises; or numbers, if the arguments are plain arithmetic that the function is about to evaluate anyway."""
+        promises = self._promises(call)
         for arg in call.args:
             if type(arg) is Call:
                 self.on_lazy(arg)

@@ -10,7 +10,8 @@ from typing import Any
 from rlite.evaluator import control, walker
 from rlite.evaluator.assignment import assign_to
 from rlite.evaluator.dispatch import find_method
-from rlite.evaluator.extract import element, member, subset
+from rlite.evaluator.extract import member, subset
+from rlite.evaluator.natives import Builtin
 from rlite.evaluator.operators import Operator, range_of
 from rlite.evaluator.ownership import is_sole, owns_data
 from rlite.evaluator.replace import set_scalar
@@ -79,6 +80,14 @@ def _cell(x: Vector, indices: Sequence[Value]) -> int:
     return int(row) - 1 + (int(column) - 1) * rows if 1 <= row <= rows and 1 <= column <= columns else -1
 
 
+def _slot(x: Vector | List, index: Value) -> int:
+    """The position of an existing element given by number or by its exact name, or -1."""
+    if type(index) in _INDICES:
+        return int(index) - 1 if 1 <= index <= len(x.data) else -1
+    names = x.attrs["names"].data.tolist() if type(index) is str and index and "names" in x.attrs else ()
+    return names.index(index) if index in names else -1
+
+
 def _is_unnamed(x: Vector) -> bool:
     return not x.attrs or (len(x.attrs) == 1 and "dim" in x.attrs)
 
@@ -88,9 +97,8 @@ def extract(x: Value, indices: Sequence[Value], call: Call, env: Env) -> Value:
     if env.interp.translates:
         if type(x) is Vector and _is_unnamed(x) and (position := _cell(x, indices)) >= 0:
             return x.element(position)
-        is_one = type(x) is List and call.fn.name == "[[" and len(indices) == 1 and type(indices[0]) in _INDICES
-        if is_one and 1 <= indices[0] <= len(x.data):
-            return unbox(element(x, indices))
+        if type(x) is List and call.fn.name == "[[" and len(indices) == 1 and (position := _slot(x, indices[0])) >= 0:
+            return unbox(x.data[position])
         if type(x) is Vector and call.fn.name == "[":
             with suppress(RError):  # the error is raised again below, in its proper call
                 return unbox(subset(x, indices))
@@ -104,20 +112,46 @@ def extract_member(x: Value, name: str, call: Call, env: Env) -> Value:
     return apply_to_values(call, (x,), env)
 
 
+def _changeable(name: str, env: Env) -> Vector | List | None:
+    """The local variable `name`, if it is a vector or list without a class that nothing else refers to."""
+    variables = env.vars
+    if type(variables.get(name)) not in (Vector, List) or not is_sole(variables, name):
+        return None
+    x = variables[name]
+    return x if "class" not in x.attrs and not env.locked_names and env.interp.translates else None
+
+
+def _set_element(x: Any, index: Value, value: Value) -> bool:
+    """Replaces an element of a list, or appends one to a plain list, in place. Returns whether it did."""
+    if value is None or not owns_data(x):
+        return False
+    if (position := _slot(x, index)) >= 0:
+        x.data[position] = value
+    elif type(index) in _INDICES and index == len(x.data) + 1 and not x.attrs:
+        x.data.append(value)
+    else:
+        return False
+    return True
+
+
+def replace_field(name: str, field: str, value: Value, call: Call, env: Env) -> None:
+    """`name$field <- value`."""
+    x = _changeable(name, env)
+    if type(x) is not List or not _set_element(x, field, value):
+        del x
+        assign_to(call.args[0], value, call, env, False)
+
+
 def replace(name: str, indices: Sequence[Value], value: Value, call: Call, env: Env) -> None:
     """`name[indices] <- value`, or the same with `[[`."""
-    variables = env.vars
-    if (
-        type(variables.get(name)) is Vector
-        and is_sole(variables, name)
-        and not env.locked_names
-        and env.interp.translates
-    ):
-        x = variables[name]
-        if "class" not in x.attrs and set_scalar(x, indices[0] if len(indices) == 1 else _cell(x, indices) + 1, value):
+    target, x = call.args[0], _changeable(name, env)
+    if type(x) is Vector:
+        index = _cell(x, indices) + 1 if len(indices) > 1 else indices[0]
+        if set_scalar(x, _slot(x, index) + 1 if type(index) is str else index, value):
             return
-        del x
-    target = call.args[0]
+    elif x is not None and target.name == "[[" and len(indices) == 1 and _set_element(x, indices[0], value):
+        return
+    del x
     args = [index if index is MISSING else Promise(expr, None, index) for expr, index in zip(target.args[1:], indices)]
     assign_to(Call(target.fn, (target.args[0], *args)), value, call, env, False)
 
@@ -213,6 +247,7 @@ NAMESPACE: dict[str, Any] = {
         each.__name__: each
         for each in (
             *(apply_to_values, operate, argument, call_builtin, extract, extract_member, replace, assign_outer),
+            *(replace_field, Builtin),
             *(number, view, shortcut, with_results, assign_to, range_of, lookup, find_function, math.floor, math.pow),
             *(control.truth, control.short_circuit_operand, control.loop_items, control.Jump, Closure, RError, Promise),
             *(
@@ -229,6 +264,7 @@ NAMESPACE: dict[str, Any] = {
     "new": object.__new__,
     "FLOAT": float,
     "NUMBERS": NUMBERS,
+    "DATA": frozenset([Vector, List, str, float, int, bool]),
     "TRANSLATES": True,
     "MISSING": MISSING,
     "MAX_INTEGER": MAX_INTEGER,

@@ -73,8 +73,11 @@ def call_on_each(
     variables.update({"X": source, "FUN": function, "...": dots})
     call, tags = Call(Symbol("FUN"), (expr, DOTS)), dots.tags and ("", *dots.tags)
     results = []
+    entries = function.code.entries if type(function) is Closure and MISSING not in extra else {}
+    shape = tags or 1 + len(extra)
     for variables["i"], item in enumerate(items, 1):
-        results.append(apply_function(function, [Promise(expr, None, item), *extra], tags, call, env))
+        args, entry = [Promise(expr, None, item), *extra], entries.get(shape)
+        results.append(entry(function, args, call, env) if entry else apply_function(function, args, tags, call, env))
     return results
 
 
@@ -104,7 +107,9 @@ def simplified(results: List, higher: bool = False, exceptions: Sequence[int] = 
     size = sizes.pop()
     if size == 1 and 1 in exceptions:
         joined = unlist(results, False, True)
-        return joined if length(joined) == len(items) else results
+        if length(joined) != len(items):
+            return results
+        return joined if names_vector(joined) or is_object(joined) else with_attr(joined, "names", names)
     cells = unlist(List(items), False, False)
     if length(cells) != size * len(items) or cells is None:
         return results
@@ -188,8 +193,13 @@ def map_over(function: Value, dots: Dots, more: Value, use_names: bool, context:
         ] + extra
         call = Call(function, [arg.expr for arg in args], tags)
         results.append(apply_function(function, args, call.tags, call, env))
+    return named_after(results, dots, use_names)
+
+
+def named_after(results: list[Value], dots: Dots, use_names: bool) -> List:
+    """`results` with the names of the first of `dots`, or its strings."""
     names = _result_names(dots.values[0], names_vector(dots.values[0]), True) if use_names and dots else None
-    return set_attribute(List(results), "names", names if length(names) <= count else None)
+    return set_attribute(List(results), "names", names if length(names) <= len(results) else None)
 
 
 @builtin("FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE")

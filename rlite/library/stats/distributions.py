@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -100,8 +101,17 @@ def _numbers(value: Value) -> Array:
     return as_doubles(value)
 
 
-def _elementwise(compute: Callable[..., Array], values: list[Value], **options: bool) -> Vector:
+@lru_cache(maxsize=1024)
+def _one_value(compute: Callable[..., Array], *numbers: float, **options: bool) -> float:
+    """A simulation asks for the same critical value in every turn."""
+    return float(compute(*map(np.float64, numbers), **options).item())
+
+
+def _elementwise(compute: Callable[..., Array], values: list[Value], **options: bool) -> Value:
     """`compute` on recycled arguments. NA stays NA, and the first of the longest gives its attributes."""
+    are_numbers = all(type(value) in (float, int) and value == value for value in values)
+    if are_numbers and not math.isnan(one := _one_value(compute, *values, **options)):
+        return one
     columns = [_numbers(value) for value in values]
     size = max(map(len, columns)) if all(map(len, columns)) else 0
     columns = [column if size and len(column) in (1, size) else recycle(column, size) for column in columns]

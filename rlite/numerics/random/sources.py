@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from numpy import ndarray
 
+LEADING = 2**27
 _WORD = 2**32
 _PER_WORD = 2.0**-32
 _PER_WORD_LESS_ONE = 2.328306437080797e-10
@@ -54,6 +55,10 @@ class Source:
 
         return np.fromiter(iter(self.uniform, None), float, count)
 
+    def fine_uniform(self) -> float:
+        """What inversion uses: 27 bits from one uniform, and the rest from the next."""
+        return (int(LEADING * self.uniform()) + self.uniform()) / LEADING
+
     def half_word(self) -> int:
         """The leading 16 bits of a uniform."""
         return int(self.uniform() * 65536)
@@ -79,6 +84,9 @@ class MersenneTwister(Source):
 
     def uniform(self) -> float:
         return self.bits(32) * _PER_WORD or _LEAST
+
+    def fine_uniform(self) -> float:
+        return (self.bits(27) + (self.bits(32) * _PER_WORD or _LEAST)) / LEADING
 
     @cached_property
     def _bulk(self) -> Any:

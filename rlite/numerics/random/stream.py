@@ -7,7 +7,7 @@ from collections.abc import Callable
 from statistics import NormalDist
 from typing import TYPE_CHECKING
 
-from rlite.numerics.random.sources import Source
+from rlite.numerics.random.sources import LEADING, Source
 
 if TYPE_CHECKING:
     from numpy import ndarray
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 _BLOCK = 2**15
 #: Below this many draws, a Python loop beats numpy.
 _FEW = 100
-#: Inversion takes 27 bits from one uniform, and the rest from the next.
-_LEADING = 2**27
 _normal_quantile = NormalDist().inv_cdf  # algorithm AS 241
 
 
@@ -44,9 +42,9 @@ class Stream:
         return _in_blocks(count, self.source.uniforms)
 
     def normal(self) -> float:
-        uniform = self.uniform
         if not self.box_muller:
-            return _normal_quantile((int(_LEADING * uniform()) + uniform()) / _LEADING)
+            return _normal_quantile(self.source.fine_uniform())
+        uniform = self.uniform
         spare, self.spare_normal = self.spare_normal, None
         if spare is not None:
             return spare
@@ -64,7 +62,7 @@ class Stream:
 
         def invert(size: int) -> ndarray:
             pairs = self.source.uniforms(2 * size)
-            return normal_quantiles((np.floor(_LEADING * pairs[::2]) + pairs[1::2]) / _LEADING)
+            return normal_quantiles((np.floor(LEADING * pairs[::2]) + pairs[1::2]) / LEADING)
 
         return _in_blocks(count, invert)
 
@@ -101,18 +99,28 @@ class Stream:
         """`count` results of `position(size)`."""
         import numpy as np
 
-        if count < 16 or size >= 2**31:
-            return np.array([self.position(size) for _ in range(count)], "int64")
+        if count < _FEW or size >= 2**31:
+            return np.array(self._few_positions(size, count), "int64")
         if self.rounding:
             return (size * self.uniforms(count)).astype("int64")
         bits = (math.ceil(size) - 1).bit_length()
         result, filled = np.empty(count, "int64"), 0
         # Never draw more candidates than are still wanted, so that the stream stops where R's does.
-        while count - filled >= 8:
+        while count - filled >= _FEW:
             halves = self.source.half_words(min(count - filled, _BLOCK) * (1 + bits // 16))
             drawn = (halves if bits < 16 else halves[::2] << 16 | halves[1::2]) & ((1 << bits) - 1)
             drawn = drawn[drawn < size]
             result[filled : filled + len(drawn)] = drawn
             filled += len(drawn)
-        result[filled:] = [self.position(size) for _ in range(count - filled)]
+        result[filled:] = self._few_positions(size, count - filled)
         return result
+
+    def _few_positions(self, size: float, count: int) -> list[int]:
+        if self.rounding or size > 2**15:
+            return [self.position(size) for _ in range(count)]
+        half_word, mask, places = self.source.half_word, (1 << (math.ceil(size) - 1).bit_length()) - 1, []
+        for _ in range(count):
+            while (drawn := half_word() & mask) >= size:
+                pass
+            places.append(drawn)
+        return places
