@@ -11,8 +11,9 @@ def order_statistics(replicates: ndarray, levels: ndarray) -> tuple[ndarray, nda
     from scipy.special import ndtri
 
     count = len(replicates)
-    grid = ndtri(np.arange(1, count + 1) / (count + 1))
-    return (count + 1) * levels, np.interp(ndtri(levels), grid, np.sort(replicates))
+    grid, ranks = ndtri(np.arange(1, count + 1) / (count + 1)), (count + 1) * levels
+    ranks = np.where(np.abs(ranks - ranks.round()) < 1e-9, ranks.round(), ranks)  # 1 - 0.95 is not quite 0.05
+    return ranks, np.interp(ndtri(ranks / (count + 1)), grid, np.sort(replicates))
 
 
 def frequencies(indices: ndarray, size: int) -> ndarray:

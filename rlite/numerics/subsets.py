@@ -63,7 +63,8 @@ class Search:
         inverse = np.linalg.inv(factor[first:-1, first:-1])
         return factor[-1, -1] ** 2 + np.square(inverse @ factor[first:-1, -1]) / np.square(inverse).sum(axis=1)
 
-    def _best_addition(self, chosen: list[int], report_all: bool) -> tuple[float, int] | None:
+    def _additions(self, chosen: list[int]) -> list[tuple[float, int]]:
+        """The sum of squares with each other column added, the least first."""
         others = [column for column in range(self.count) if column not in chosen]
         left = self.data[:, [*others, -1]]
         if chosen:
@@ -73,10 +74,11 @@ class Search:
         free = np.flatnonzero(norms > self.negligible[others])
         units = left[:, free] / norms[free]
         sums = np.square(left[:, -1:] - units * (left[:, -1] @ units)).sum(axis=0)
-        candidates = sorted(zip(sums.tolist(), np.take(others, free).tolist()))
-        for rss, column in candidates[: None if report_all else 1]:
+        return sorted(zip(sums.tolist(), np.take(others, free).tolist()))
+
+    def _report_additions(self, chosen: list[int], additions: list[tuple[float, int]]) -> None:
+        for rss, column in additions:
             self._report(rss, [*chosen, column])
-        return candidates[0] if candidates else None
 
     def report_given_order(self) -> None:
         columns, rss, _ = self._independent(range(self.count))
@@ -85,8 +87,9 @@ class Search:
 
     def forward(self, report_all: bool) -> None:
         chosen = list(range(self.forced))
-        while len(chosen) < self.largest and (found := self._best_addition(chosen, report_all)):
-            chosen.append(found[1])
+        while len(chosen) < self.largest and (found := self._additions(chosen)):
+            self._report_additions(chosen, found[: None if report_all else 1])
+            chosen.append(found[0][1])
 
     def backward(self, report_all: bool) -> None:
         chosen = self._independent(range(self.count))[0]
@@ -99,18 +102,27 @@ class Search:
                 for size, left in enumerate(self._leading(chosen)[0].tolist()[1:], 1):
                     self._report(left, chosen[:size])
 
+    def _best_swap(self, chosen: list[int]) -> tuple[int, int] | None:
+        """The column to take out and the one to put in, if that lowers the sum of squares."""
+        least, swap = self._leading(chosen)[0][-1] * (1 - 1e-12), None
+        for out in chosen[self.forced :]:
+            rest = [column for column in chosen if column != out]
+            found = self._additions(rest)
+            if found and found[0][1] != out:
+                self._report_additions(rest, found)
+                least, swap = (found[0][0], (out, found[0][1])) if found[0][0] < least else (least, swap)
+        return swap
+
     def replace_sequentially(self) -> None:
-        """At each size, swap one variable at a time for the best outside, until none is swapped."""
-        chosen = list(range(self.forced))
-        while len(chosen) < self.largest and (found := self._best_addition(chosen, True)):
-            least, unchanged = found[0], 1
-            chosen.append(found[1])
-            while unchanged < len(chosen) - self.forced:
-                dropped = chosen.pop(self.forced)
-                rss, column = self._best_addition(chosen, True) or (least, dropped)
-                improved = rss < least * (1 - 1e-12)
-                chosen.append(column if improved else dropped)
-                least, unchanged = (rss, 1) if improved else (least, unchanged + 1)
+        """At each size, make the best swap of one variable for another until none helps.
+
+        The next size starts from the variable swapped out last. As in R, only swaps are reported.
+        """
+        order = self._independent(range(self.count))[0]
+        for size in range(self.forced + 1, min(self.largest, len(order)) + 1):
+            while swap := self._best_swap(order[:size]):
+                order = [column for column in order if column not in swap]
+                order[size - 1 : size - 1] = swap[::-1]
 
     def exhaustive(self) -> None:
         self.forward(True)

@@ -39,6 +39,7 @@ from rlite.values import (
     with_attrs,
 )
 from rlite.values.arrays import np
+from rlite.values.formal import is_s4
 from rlite.values.ordering import match_positions
 from rlite.values.vectors import Attributes
 
@@ -70,9 +71,12 @@ def permuted(x: AnyVector, dim: tuple[int, ...], axes: tuple[int, ...]) -> AnyVe
 
 
 def shaped(x: Value, dim: Value, dimnames: Value = None) -> Value:
-    """`x` with only this `dim` and these `dimnames`."""
+    """`x` with only this `dim`, and these `dimnames` if they label anything."""
     array = box(x).replace_attrs({"dim": dim if isinstance(dim, Vector) else integers(dim)})
-    return set_attribute(array, "dimnames", dimnames) if length(dimnames) else array
+    if not length(dimnames):
+        return array
+    labelled = set_attribute(array, "dimnames", dimnames)
+    return labelled if dimnames.attrs or any(map(length, dimnames.data)) else array
 
 
 def _extent(value: Value, name: str) -> int | None:
@@ -113,7 +117,8 @@ def matrix(data: Value, byrow: bool, dimnames: Value, context: Context) -> Value
         columns = -(-len(data) // max(rows, 1))
     _check_fit(len(data), rows, columns)
     cells = filled(data, rows * columns)
-    return shaped(permuted(cells, (columns, rows), (1, 0)) if byrow else cells, [rows, columns], dimnames)
+    made = shaped(permuted(cells, (columns, rows), (1, 0)) if byrow else cells, [rows, columns])
+    return set_attribute(made, "dimnames", dimnames) if length(dimnames) else made
 
 
 @builtin("nr, nc", name="mat.or.vec")
@@ -134,7 +139,8 @@ def array(data: Value, dim: Value, dimnames: Value) -> Value:
         raise RError(
             "'dim' specifies too large an array" if NA_INTEGER in extents else "negative length vectors are not allowed"
         )
-    return shaped(filled(plain_data(data), prod(extents.tolist())), integers(extents, names_vector(dim)), dimnames)
+    made = shaped(filled(plain_data(data), prod(extents.tolist())), integers(extents, names_vector(dim)))
+    return set_attribute(made, "dimnames", dimnames) if length(dimnames) else made
 
 
 @builtin("x, ...", name="as.matrix", generic=True)
@@ -212,6 +218,7 @@ def drop(x: Value) -> Value:
     dim = dim_of(x)
     if dim is None or 1 not in dim:
         return x
+    x = rcall("as.matrix", x) if is_s4(x) and len(dim) == 2 else x  # a sparse matrix becomes an ordinary vector
     return x.replace_attrs(dropped_shape(dim, attr(x, "dimnames")) | attrs_except(x, *STRUCTURE))
 
 

@@ -32,9 +32,11 @@ def at(call: Call, env: Env) -> Value:
     target, written = operands(call, 2)
     x, name = evaluate(target, env), _slot_name(expression_of(written))
     env.interp.visible = True
-    if is_s4(x) or name == ".Data":
+    # A class of the library, such as the sparse matrix, computes the slots that it does not store.
+    is_stored = is_s4(x) and name in attrs_of(x)
+    method = find_method("@", class_of(x), env) if is_object(x) and not is_stored else None
+    if (is_s4(x) and method is None) or name == ".Data":
         return slot_value(x, name)
-    method = find_method("@", class_of(x), env) if is_object(x) else None
     if method is None:
         raise RError(f'no applicable method for `@` applied to an object of class "{class_of(x)[0]}"', call)
     return method.apply([x, name], None, call, env)

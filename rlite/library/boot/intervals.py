@@ -15,7 +15,6 @@ from rlite.evaluator import (
     match_choice,
     print_default,
     rcall,
-    write,
 )
 from rlite.library.boot.resampling import replicates_at, resampled_indices, strata_codes
 from rlite.library.stats.tail_areas import t_quantile
@@ -29,7 +28,6 @@ from rlite.values import (
     Value,
     as_doubles,
     as_int,
-    as_matrix,
     as_str,
     box,
     doubles,
@@ -43,14 +41,8 @@ from rlite.values import (
 )
 from rlite.values.arrays import np
 
-#: By component: the `type` that asks for it, its heading, and its names in the two kinds of note.
-_KINDS = {
-    "normal": ("norm", "     Normal        ", "", ""),
-    "basic": ("basic", "      Basic         ", "Basic", "basic"),
-    "student": ("stud", "    Studentized     ", "Studentized", "studentized"),
-    "percent": ("perc", "    Percentile     ", "Percentile", "percentile"),
-    "bca": ("bca", "       BCa          ", "BCa", "BCa"),
-}
+#: By component, the `type` that asks for it.
+_TYPES = {"normal": "norm", "basic": "basic", "student": "stud", "percent": "perc", "bca": "bca"}
 
 
 def _perturbed_influence(result: List, index: int, jackknife: bool, dots: Dots) -> Array:
@@ -91,10 +83,10 @@ def empinf(boot_out: List, type_: str | None, index: int, t: Doubles | None, dot
     )
 
 
-def _percentiles(t: Array, levels: Array) -> tuple[Array, Array]:
+def _percentiles(t: Array, levels: Array, label: str = "alpha") -> tuple[Array, Array]:
     ranks, values = order_statistics(t, levels)
     if ((ranks <= 1) | (ranks >= len(t))).any():
-        warn("extreme order statistics used as endpoints", make_call("norm.inter", Symbol("t"), Symbol("alpha")))
+        warn("extreme order statistics used as endpoints", make_call("norm.inter", Symbol("t"), Symbol(label)))
     return as_doubles(rcall("round", ranks.ravel(), 2)).reshape(ranks.shape), values
 
 
@@ -107,7 +99,7 @@ def _bca_levels(t: Array, t0: float, influence: Array, levels: Array) -> Array:
     return adjusted_levels(levels, bias, acceleration)
 
 
-def _through(function: Value, values: Array) -> Array:
+def transformed(function: Value, values: Array) -> Array:
     if function is None:
         return values
     return as_doubles(call_function(function, [doubles(values.ravel())])).reshape(values.shape)
@@ -152,12 +144,12 @@ def boot_ci(
     if len(t) != as_int(boot_out.get("R")):
         raise RError(f"'t' must of length {as_int(boot_out.get('R'))}")
     t, centre = t[known], as_doubles(t0)[:1]
-    slope = np.ones(1) if hdot is None else _through(hdot, centre)
-    variances = None if var_t is None else var_t[known] * (1 if hdot is None else _through(hdot, t) ** 2)
-    t, centre = _through(h, t), _through(h, centre)
-    wanted = [name for name, kind in _KINDS.items() if kind[0] in type_ or "all" in type_]
+    slope = np.ones(1) if hdot is None else transformed(hdot, centre)
+    variances = None if var_t is None else var_t[known] * (1 if hdot is None else transformed(hdot, t) ** 2)
+    t, centre = transformed(h, t), transformed(h, centre)
+    wanted = [name for name, kind in _TYPES.items() if kind in type_ or "all" in type_]
     levels = np.column_stack([1 - conf, 1 + conf]) / 2
-    parts = {"R": len(t), "t0": doubles(_through(hinv, centre), names_of(t0)), "call": context.matched_call()}
+    parts = {"R": len(t), "t0": doubles(transformed(hinv, centre), names_of(t0)), "call": context.matched_call()}
     for name in wanted:
         ranks = np.empty((len(conf), 0))
         if name == "normal":
@@ -183,52 +175,52 @@ def boot_ci(
             ranks, limits = _percentiles(t, levels)
         else:
             influence = empinf(boot_out, None, places[0], given, dots) if L is None else L
-            ranks, limits = _percentiles(t, _bca_levels(t, centre[0], influence * slope, levels))
-        table = np.column_stack([conf, ranks, _through(hinv, limits)])
+            ranks, limits = _percentiles(t, _bca_levels(t, centre[0], influence * slope, levels), "adj.alpha")
+        table = np.column_stack([conf, ranks, transformed(hinv, limits)])
         parts[name] = make_matrix(table, None, ["conf"] + [""] * (table.shape[1] - 1))
     return make_list(parts, classes="bootci")
 
 
-@builtin("x, hinv = NULL, ...", method=("print", "bootci"), visible=False)
-def print_intervals(x: List, hinv: Function | None) -> Value:
-    """Prints bootstrap intervals, with a note on those that rest on few replicates."""
-    count, call = as_int(x.get("R")), x.get("call")
-    tables = {name: as_matrix(x.get(name)) for name in _KINDS if x.get(name) is not None}
-    limits = {name: _through(hinv, table[:, -2:]) for name, table in tables.items()}
-    write(f"BOOTSTRAP CONFIDENCE INTERVAL CALCULATIONS\nBased on {count} bootstrap replicates\n\nCALL : \n")
-    rcall("dput", call, control=None)
-    write("\nIntervals : ")
-    largest = max((np.nanmax(np.abs(pair)) for pair in limits.values()), default=1)
-    decimals = 4 - int(np.clip(np.ceil(np.log10(largest)), 0, 4))
-    width, names = (4, 5, 5, 6, 7)[decimals], list(tables)
-    split = 3 if len(names) in (3, 5) else 2
-    for block in filter(None, (names[:split], names[split:])):
-        write("\nLevel " + " ".join(_KINDS[name][1] for name in block))
-        for row, level in enumerate(tables[block[0]][:, 0]):
-            cells = [", ".join(f"{end:{width}.{decimals}f}" for end in limits[name][row]) for name in block]
-            write(
-                f"\n{100 * level:g}%   "
-                + "   ".join(f"({cell} )" for cell in cells)
-                + "   "[: 2 + (row + 1 < len(tables[block[0]]))]
-            )
-        write("\n")
-    transformed, restored = "h" in (call.tags or ()), "hinv" in (call.tags or ()) or hinv is not None
-    if transformed == restored:
-        write(
-            "Calculations on Transformed Scale;  Intervals on Original Scale\n"
-            if transformed
-            else "Calculations and Intervals on Original Scale\n"
-        )
+@builtin(
+    "boot.out = NULL, conf = 0.95, index = 1, var.t0 = NULL, t0 = NULL, t = NULL, L = NULL, h, hdot, hinv",
+    name="norm.ci",
+)
+def normal_interval(
+    boot_out: List | None,
+    conf: Doubles,
+    index: int,
+    var_t0: float | None,
+    t0: float | None,
+    t: Doubles | None,
+    L: Doubles | None,
+    h: Function | None,
+    hdot: Function | None,
+    hinv: Function | None,
+) -> Value:
+    """The normal interval, corrected for bias if there are replicates."""
+    if boot_out is not None:
+        t = replicates_at(boot_out, index) if t is None else t
+        t0 = as_doubles(boot_out.get("t0"))[index - 1] if t0 is None else t0
+    if t0 is None:
+        raise RError("bootstrap output object or 't0' required")
+    original = np.array([t0])
+    centre, t = transformed(h, original), None if t is None else transformed(h, t[np.isfinite(t)])
+    var_t0 = linear_variance(L, None) if var_t0 is None and L is not None else var_t0
+    if var_t0 is not None:
+        spread = np.sqrt(var_t0) * (1 if hdot is None else np.abs(transformed(hdot, original)))
+    elif t is None:
+        raise RError("unable to calculate 'var.t0'")
     else:
-        write(
-            "Calculations and Intervals on Transformed Scale\n"
-            if transformed
-            else "Calculations on Original Scale but Intervals Transformed\n"
-        )
-    for name in names["normal" in names :]:
-        low, high = tables[name][:, 1:3].min(), tables[name][:, 1:3].max()
-        if low <= 1 or high >= count:
-            write(f"Warning : {_KINDS[name][2]} Intervals used Extreme Quantiles\n")
-        if low <= 10 or high >= count - 9:
-            write(f"Some {_KINDS[name][3]} intervals may be unstable\n")
-    return x
+        spread = t.std(ddof=1)
+    centre = centre if t is None else 2 * centre - t.mean()
+    limits = transformed(hinv, centre + spread * t_quantile(np.column_stack([1 - conf, 1 + conf]) / 2))
+    return make_matrix(np.column_stack([conf, limits]), None, ["conf", "", ""])
+
+
+@builtin("L, strata = NULL", name="var.linear")
+def linear_variance(L: Doubles, strata: Value) -> float:
+    """The variance of a statistic, from its empirical influence values."""
+    codes = np.zeros(len(L), int) if strata is None else strata_codes(strata)
+    if len(codes) != len(L):
+        raise RError("'L' and 'strata' differ in length")
+    return np.square(L / np.bincount(codes)[codes]).sum()

@@ -1,10 +1,24 @@
-"""The printout and the plot of a bootstrap."""
+"""The printouts and the plot of a bootstrap."""
 
 from __future__ import annotations
 
 from rlite.evaluator import Doubles, Integers, builtin, print_default, rcall, write, write_lines
+from rlite.library.boot.intervals import transformed
 from rlite.library.boot.resampling import replicates_at, resampled_indices
-from rlite.values import Array, List, Value, as_doubles, as_float, as_str, factor_codes, make_matrix
+from rlite.values import (
+    Array,
+    Function,
+    List,
+    Value,
+    as_doubles,
+    as_float,
+    as_int,
+    as_matrix,
+    as_str,
+    as_strings,
+    factor_codes,
+    make_matrix,
+)
 from rlite.values.arrays import np
 
 _TITLES = {
@@ -13,6 +27,35 @@ _TITLES = {
     "balanced": ("BALANCED BOOTSTRAP", "STRATIFIED BALANCED BOOTSTRAP"),
     "permutation": ("DATA PERMUTATION", "STRATIFIED DATA PERMUTATION"),
 }
+_SERIES_TITLES = {
+    "model": "MODEL BASED BOOTSTRAP FOR TIME SERIES\n",
+    "fixed": "BLOCK BOOTSTRAP FOR TIME SERIES\n\nFixed Block Length of {} ",
+    "geom": "STATIONARY BOOTSTRAP FOR TIME SERIES\n\nAverage Block Length of {} ",
+}
+#: By component of a "bootci": its heading, and its names in the two kinds of note.
+_KINDS = {
+    "normal": ("     Normal        ", "", ""),
+    "basic": ("     Basic         ", "Basic", "basic"),
+    "student": ("   Studentized     ", "Studentized", "studentized"),
+    "percent": ("    Percentile     ", "Percentile", "percentile"),
+    "bca": ("      BCa          ", "BCa", "BCa"),
+}
+#: By whether `h` and `hinv` were given.
+_SCALES = {
+    (False, False): "Calculations and Intervals on Original Scale",
+    (True, False): "Calculations and Intervals on Transformed Scale",
+    (True, True): "Calculations on Transformed Scale;  Intervals on Original Scale",
+    (False, True): "Calculations on Original Scale but Intervals Transformed",
+}
+
+
+def _title(x: List) -> str:
+    tags, sim = x.get("call").tags or (), as_str(x.get("sim"))
+    if sim in _SERIES_TITLES:
+        return _SERIES_TITLES[sim].format(*as_strings(x.get("l")))
+    if "weights" in tags:
+        return "STRATIFIED " * ("strata" in tags) + "WEIGHTED BOOTSTRAP\n"
+    return _TITLES[sim]["strata" in tags] + "\n"
 
 
 def _importance_moments(x: List, t: Array, original: float) -> list[float]:
@@ -27,10 +70,8 @@ def _importance_moments(x: List, t: Array, original: float) -> list[float]:
 @builtin("x, digits = NULL, index = NULL, ...", method=("print", "boot"), visible=False)
 def print_boot(x: List, digits: int | None, index: Integers | None) -> Value:
     """Prints each statistic with its bootstrap bias and standard error."""
-    tags, originals = x.get("call").tags or (), as_doubles(x.get("t0"))
-    title, weighted = _TITLES[as_str(x.get("sim"))]["strata" in tags], "weights" in tags
-    title = "STRATIFIED " * ("strata" in tags) + "WEIGHTED BOOTSTRAP" if weighted else title
-    write(f"\n{title}\n\n\nCall:\n")
+    weighted, originals = "weights" in (x.get("call").tags or ()), as_doubles(x.get("t0"))
+    write(f"\n{_title(x)}\n\nCall:\n")
     rcall("dput", x.get("call"), control=None)
     write("\n\nBootstrap Statistics :\n")
     rows, labels, empty = [], [], []
@@ -80,4 +121,41 @@ def plot_boot(
         rcall("plot", rcall("qnorm", levels), t, xlab="Quantiles of Standard Normal", ylab="t*")
         rcall("abline", t.mean(), t.std(ddof=1), lty=2)
     rcall("par", saved)
+    return x
+
+
+def _print_limits(limits: dict[str, Array], levels: Array, decimals: int) -> None:
+    """Up to three kinds of interval side by side, in one format that is wide enough for the levels too."""
+    numbers = rcall("round", np.column_stack([100 * levels, *limits.values()]), decimals)
+    texts = np.array(as_strings(rcall("format", numbers))).reshape(len(levels), -1, order="F")[:, 1:]
+    write("\nLevel " + " ".join(_KINDS[name][0] for name in limits))
+    for row, level in enumerate(levels, 1):
+        pairs = [f"({low}, {high} )" for low, high in texts[row - 1].reshape(-1, 2)]
+        write(f"\n{100 * level:g}%   " + "   ".join(pairs) + "  " + " " * (row < len(levels)))
+    write("\n")
+
+
+@builtin("x, hinv = NULL, ...", method=("print", "bootci"), visible=False)
+def print_intervals(x: List, hinv: Function | None) -> Value:
+    """Prints bootstrap intervals, with a note on those that rest on few replicates."""
+    count, call = as_int(x.get("R")), x.get("call")
+    tables = {name: as_matrix(x.get(name)) for name in _KINDS if x.get(name) is not None}
+    write(f"BOOTSTRAP CONFIDENCE INTERVAL CALCULATIONS\nBased on {count} bootstrap replicates\n\nCALL : \n")
+    rcall("dput", call, control=None)
+    write("\nIntervals : ")
+    magnitude = np.nan_to_num(np.ceil(np.log10(np.abs(transformed(hinv, as_doubles(x.get("t0"))[:1])))))
+    decimals, names = 4 - int(magnitude.clip(0, 4)[0]), list(tables)
+    split = 3 if len(names) in (3, 5) else 2
+    for block in filter(None, (names[:split], names[split:])):
+        _print_limits(
+            {name: transformed(hinv, tables[name][:, -2:]) for name in block}, tables[block[0]][:, 0], decimals
+        )
+    tags = call.tags or ()
+    write(_SCALES["h" in tags, "hinv" in tags or hinv is not None] + "\n")
+    for name in names["normal" in names :]:
+        low, high = tables[name][:, 1:3].min(), tables[name][:, 1:3].max()
+        if low <= 1 or high >= count:
+            write(f"Warning : {_KINDS[name][1]} Intervals used Extreme Quantiles\n")
+        if low <= 10 or high >= count - 9:
+            write(f"Some {_KINDS[name][2]} intervals may be unstable\n")
     return x

@@ -17,6 +17,8 @@ from rlite.values import (
     as_int,
     as_matrix,
     as_str,
+    as_strings,
+    attr,
     doubles,
     factor_codes,
     integers,
@@ -69,6 +71,8 @@ def resampled_indices(result: List) -> Array:
     sim, env = as_str(result.get("sim")), current().global_env
     if sim == "parametric":
         raise RError("array cannot be found for parametric bootstrap")
+    if as_strings(attr(result, "boot_type")) == ["tsboot"]:
+        raise unsupported("the indices of a time series bootstrap")
     weighted = "weights" in (result.get("call").tags or ())
     saved = current_seed()
     rcall("assign", _SEED, result.get("seed"), envir=env)
@@ -137,15 +141,20 @@ def boot(
         results = [on_rows(_draw_indices(sim, 1, codes, weights)[0] if drawn is None else drawn[i]) for i in range(r)]
         chances = shares if weights is None else weights / np.bincount(codes, weights)[codes]
         tail = {"stype": stype, "strata": strata, **({} if sim == "permutation" else {"weights": chances})}
-    replicates = np.empty((r, length(original)))
-    for row, result in zip(replicates, results):
-        if length(result) not in (1, len(row)):
-            raise RError("number of items to replace is not a multiple of replacement length")
-        row[:] = as_doubles(result)
+    replicates = replicate_table(results, length(original))
     parts = {"t0": original, "t": replicates, "R": float(r), "data": data, "seed": seed, "statistic": statistic}
     return with_attr(
         make_list(parts | {"sim": sim, "call": context.matched_call()} | tail, classes="boot"), "boot_type", "boot"
     )
+
+
+def replicate_table(results: list[Value], width: int) -> Array:
+    table = np.empty((len(results), width))
+    for row, result in zip(table, results):
+        if length(result) not in (1, width):
+            raise RError("number of items to replace is not a multiple of replacement length")
+        row[:] = as_doubles(result)
+    return table
 
 
 def replicates_at(result: List, index: int) -> Array:

@@ -11,6 +11,7 @@ from rlite.values import (
     List,
     Value,
     as_doubles,
+    as_integers,
     as_matrix,
     as_strings,
     attr,
@@ -62,7 +63,7 @@ def tidy_anova(x: List) -> List:
     columns, heading = _renamed(columns_of(x)), as_strings(attr(x, "heading"))
     text = "\n".join(heading)
     if text.startswith("Levene"):
-        top, bottom = columns["df"].elements()
+        top, bottom = as_integers(columns["df"]).tolist()
         return table(
             {name: columns[name].element(0) for name in ("statistic", "p.value")} | {"df": top, "df.residual": bottom}
         )

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from rlite.evaluator import Context, builtin, call_function, rcall
+from rlite.library.broom.multivariate import tidy_svd
 from rlite.library.broom.regression import fitted_data, predicted, residual_column
 from rlite.library.broom.tables import (
     CONFIDENCE,
     augmented,
+    classed_likelihood,
     intervals,
     matrix_columns,
     measures,
@@ -91,16 +93,20 @@ def tidy_fitdistr(x: List) -> List:
 @builtin("x, ...", method=("glance", "fitdistr"))
 def glance_fitdistr(x: List) -> List:
     """One row of a fitted distribution's information criteria."""
-    return table(measures(x, "logLik AIC BIC") | parts(x, "nobs=n"))
+    return table(classed_likelihood(x) | measures(x, "AIC BIC") | parts(x, "nobs=n"))
 
 
 def _is_optimum(x: List) -> bool:
     return {"par", "value", "counts", "convergence"} <= set(names_of(x) or ())
 
 
-@builtin("x, ...", method=("tidy", "list"))
-def tidy_optimum(x: List, context: Context) -> Value:
-    """A row for each parameter that `optim` found."""
+@builtin("x, matrix = 'u', ...", method=("tidy", "list"))
+def tidy_list(x: List, matrix: str, context: Context) -> Value:
+    """A row for each parameter that `optim` found, for each point of a surface, or the parts of an `svd`."""
+    if {"x", "y", "z"} <= set(names_of(x) or ()) and dim_of(x.get("z")):
+        return table(columns_of(rcall("MASS::con2tr", x)))
+    if {"d", "u", "v"} <= set(names_of(x) or ()):
+        return tidy_svd(x, matrix)
     if not _is_optimum(x):
         return context.next_method()
     names = names_of(x.get("par")) or [f"parameter{at + 1}" for at in range(length(x.get("par")))]

@@ -9,6 +9,7 @@ from rlite.values import (
     List,
     Value,
     Vector,
+    as_doubles,
     as_matrix,
     dimnames_of,
     integers,
@@ -18,16 +19,13 @@ from rlite.values import (
 )
 from rlite.values.arrays import np
 
+_VARIANCES = ("d", "pcs", "eigenvalues")
 
-@builtin("x, matrix = 'u', ...", method=("tidy", "prcomp"))
-def tidy_prcomp(x: List, matrix: str) -> List:
-    """The scores, loadings or variances of principal components, in long form."""
-    if matrix in ("d", "pcs", "eigenvalues"):
-        columns = dict(zip(["std.dev", "percent", "cumulative"], as_matrix(rcall("summary", x).get("importance"))))
-        return table({"PC": np.arange(len(columns["percent"])) + 1.0} | columns)
+
+def _long_form(matrix: str, scores: Value, loadings: Value) -> List:
     if matrix not in ("u", "samples", "scores", "x", "v", "rotation", "loadings", "variables"):
         raise abort('`matrix` must be "scores", "loadings" or "eigenvalues", or another name for one of them.')
-    label, source = ("row", x.get("x")) if matrix in ("u", "samples", "scores", "x") else ("column", x.get("rotation"))
+    label, source = ("row", scores) if matrix in ("u", "samples", "scores", "x") else ("column", loadings)
     values, names = as_matrix(source), dimnames_of(source)[0]
     rows, components = np.divmod(np.arange(values.size), values.shape[1])
     return table(
@@ -36,6 +34,25 @@ def tidy_prcomp(x: List, matrix: str) -> List:
             "PC": components + 1.0,
             "value": values.ravel(),
         }
+    )
+
+
+@builtin("x, matrix = 'u', ...", method=("tidy", "prcomp"))
+def tidy_prcomp(x: List, matrix: str) -> List:
+    """The scores, loadings or variances of principal components, in long form."""
+    if matrix not in _VARIANCES:
+        return _long_form(matrix, x.get("x"), x.get("rotation"))
+    columns = dict(zip(["std.dev", "percent", "cumulative"], as_matrix(rcall("summary", x).get("importance"))))
+    return table({"PC": np.arange(len(columns["percent"])) + 1.0} | columns)
+
+
+def tidy_svd(x: List, matrix: str) -> List:
+    if matrix not in _VARIANCES:
+        return _long_form(matrix, x.get("u"), x.get("v"))
+    values = as_doubles(x.get("d"))
+    shares = values**2 / (values @ values)
+    return table(
+        {"PC": np.arange(len(values)) + 1, "std.dev": values, "percent": shares, "cumulative": shares.cumsum()}
     )
 
 
@@ -74,6 +91,26 @@ def tidy_factanal(x: List) -> List:
     """A row for each variable, with its uniqueness and loadings."""
     loadings = {f"fl{at}": column for at, column in enumerate(as_matrix(x.get("loadings")).T, 1)}
     return table({"variable": dimnames_of(x.get("loadings"))[0]} | parts(x, "uniqueness=uniquenesses") | loadings)
+
+
+@builtin("x, ...", method=("glance", "factanal"))
+def glance_factanal(x: List) -> List:
+    """One row of the variance that the factors explain, and the test that they are enough."""
+    loadings = as_matrix(x.get("loadings"))
+    explained = {"total.variance": np.square(loadings).sum() / len(loadings)}
+    test = parts(x, "statistic=STATISTIC p.value=PVAL df=dof n=n.obs method converged nobs=n.obs")
+    return table(parts(x, "n.factors=factors") | explained | test)
+
+
+@builtin("x, data = NULL, ...", method=("augment", "factanal"))
+def augment_factanal(x: List, data: Value) -> List:
+    """The data with the score on each factor."""
+    scores = x.get("scores")
+    if scores is None:
+        raise abort('Cannot augment <factanal> objects fit with `scores = "none"`.')
+    rows = observations(scores if data is None else data, True)
+    added = {f".fs{at}": column for at, column in enumerate(as_matrix(scores).T, 1)}
+    return augmented({".rownames": rows[".rownames"]} if data is None else rows, added)
 
 
 @builtin("x, diagonal = FALSE, upper = FALSE, ...", method=("tidy", "dist"))

@@ -9,6 +9,7 @@ from rlite.library.broom.tables import (
     Columns,
     aligned,
     augmented,
+    classed_likelihood,
     coefficient_columns,
     exponentiated,
     intervals,
@@ -40,6 +41,7 @@ from rlite.values import (
     is_numeric,
     length,
     names_of,
+    row_labels,
     strings,
 )
 from rlite.values.arrays import np
@@ -94,14 +96,21 @@ def tidy_coeftest(x: Value, conf_int: bool, conf_level: float) -> List:
     return table(_with_t_intervals(x, df if df > 0 else np.inf, conf_int, conf_level))
 
 
-@builtin(f"x, {CONFIDENCE}, ...", method=("tidy", "rlm", "nls"))
+@builtin(f"x, {CONFIDENCE}, ...", method=("tidy", "rlm"))
 def tidy_with_normal_intervals(x: List, conf_int: bool, conf_level: float) -> List:
     """A row for each coefficient, with Wald intervals if asked."""
     return table(_with_t_intervals(rcall("summary", x).get("coefficients"), np.inf, conf_int, conf_level))
 
 
+@builtin(f"x, {CONFIDENCE}, ...", method=("tidy", "nls"))
+def tidy_nls(x: List, conf_int: bool, conf_level: float) -> List:
+    """A row for each parameter, with profile intervals if asked."""
+    columns = coefficient_columns(rcall("summary", x).get("coefficients"))
+    return table(columns | (intervals(x, conf_level, columns["term"]) if conf_int else {}))
+
+
 @builtin(f"x, {CONFIDENCE}, exponentiate = FALSE, p.values = FALSE, ...", method=("tidy", "polr"))
-def tidy_polr(x: List, conf_int: bool, conf_level: float, exponentiate: bool) -> List:
+def tidy_polr(x: List, conf_int: bool, conf_level: float, exponentiate: bool, p_values: bool) -> List:
     """A row for each coefficient and each threshold."""
     with muffled("message"):
         columns = coefficient_columns(rcall("summary", x).get("coefficients"))
@@ -109,6 +118,10 @@ def tidy_polr(x: List, conf_int: bool, conf_level: float, exponentiate: bool) ->
     if conf_int:
         limits = intervals(x, conf_level, strings(slopes))
         columns |= aligned({name: limit.data for name, limit in limits.items()}, slopes, columns["term"].tolist())
+    if p_values:
+        dropped = rcall("MASS::dropterm", x, test="Chisq")
+        tails = {"p.value": as_doubles(dropped.get("Pr(Chi)"))}
+        columns |= aligned(tails, as_strings(row_labels(dropped)), columns["term"].tolist())
     kinds = ["coefficient" if term in slopes else "scale" for term in columns["term"].tolist()]
     return table(exponentiated(columns, exponentiate) | {"coef.type": kinds})
 
@@ -143,13 +156,22 @@ def glance_summary_lm(x: List) -> List:
 @builtin("x, ...", method=("glance", "glm", "negbin"))
 def glance_glm(x: List) -> List:
     """One row of a generalised linear model's deviances and information criteria."""
-    return table(parts(x, "null.deviance df.null") | measures(x, f"{_LIKELIHOOD} df.residual nobs"))
+    columns = parts(x, "null.deviance df.null") | measures(x, f"{_LIKELIHOOD} df.residual nobs")
+    return table(columns | (classed_likelihood(x) if inherits(x, "negbin") else {}))
+
+
+@builtin("x, ...", method=("glance", "coeftest"))
+def glance_coeftest(x: Value) -> List:
+    """One row of the information criteria of the model that was tested."""
+    likelihood = attr(x, "logLik")
+    shown = {"logLik": rcall("sprintf", "%.3f", bare(likelihood))}
+    return table(shown | measures(likelihood, "AIC BIC") | {"nobs": attr(x, "nobs")})
 
 
 @builtin("x, ...", method=("glance", "rlm"))
 def glance_rlm(x: List) -> List:
     """One row of a robust fit's scale and information criteria."""
-    return table(parts(x, "sigma=s converged") | measures(x, f"{_LIKELIHOOD} nobs"))
+    return table(parts(x, "sigma=s converged") | measures(x, f"{_LIKELIHOOD} nobs") | classed_likelihood(x))
 
 
 @builtin("x, ...", method=("glance", "polr"))

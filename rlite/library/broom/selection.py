@@ -63,10 +63,10 @@ def glance_cv_glmnet(x: List) -> List:
 def tidy_ridge(x: List) -> List:
     """A row for each scaled coefficient at each penalty."""
     values, scales = as_matrix(x.get("coef")), x.get("scales")
-    terms, steps = np.divmod(np.arange(values.size), values.shape[1])
+    steps, terms = np.divmod(np.arange(values.size), len(values))
     columns = {name: box(bare(x.get(name))).take(steps) for name in ("lambda", "GCV")}
     names = strings(names_of(scales) or []).take(terms)
-    return table(columns | {"term": names, "estimate": values.ravel(), "scale": as_doubles(scales)[terms]})
+    return table(columns | {"term": names, "estimate": values.ravel("F"), "scale": as_doubles(scales)[terms]})
 
 
 @builtin("x, ...", method=("glance", "ridgelm"))

@@ -58,6 +58,11 @@ def measures(x: Value, names: str) -> Columns:
         return {name: bare(rcall(name, x)) for name in names.split()}
 
 
+def classed_likelihood(x: Value) -> Columns:
+    """The log-likelihood with its class, as R's broom leaves it for the models of MASS."""
+    return {"logLik": rcall("logLik", x)}
+
+
 def matrix_columns(matrix: Value, names: Sequence[str] | None = None) -> Columns:
     names = dimnames_of(matrix)[1] or [] if names is None else names
     return dict(zip(names, as_matrix(matrix).T))

@@ -121,6 +121,13 @@ def deviance(object_: List) -> Value:
     return (1 - as_doubles(object_.get("dev.ratio"))) * as_float(object_.get("nulldev"))
 
 
+@builtin("object, ...", method=("summary", "glmnet"))
+def summary(object_: List) -> Value:
+    """The length, class and mode of each component."""
+    table = rcall("summary.default", object_)
+    return rcall("[<-", table, "beta", "Mode", value="S4")
+
+
 def print_call(fit: List) -> None:
     write(f"\nCall:  {' '.join(deparse_lines(fit.get('call')))} \n\n")
 

@@ -50,7 +50,7 @@ def binomial_response(y: Value) -> tuple[Array, Array, list[str] | None]:
     return np.where(codes < 0, np.nan, codes), np.ones(len(codes)), levels_of(classes)
 
 
-def _family_name(family: Value) -> str:
+def family_name(family: Value) -> str:
     if type_of(family) != "character":
         raise unsupported("a family object in glmnet")
     name = match_choice(family, (*CLASSES, "multinomial", "cox", "mgaussian"))
@@ -88,13 +88,11 @@ def _failure_code(path: Path, settings: Settings) -> int:
     if not path.failure:
         return 0
     if path.failure == "passes":
-        code, cause = (
-            -place,
-            f"Convergence for {place}th lambda value not reached after maxit={settings.max_passes} iterations",
-        )
+        code = -place
+        cause = f"Convergence for {place}th lambda value not reached after maxit={settings.max_passes} iterations"
     else:
-        code = -10000 - place
-        cause = f"Number of nonzero coefficients along the path exceeds pmax={settings.max_active:g} at {place}th lambda value"
+        code, most = -10000 - place, f"pmax={settings.max_active:g}"
+        cause = f"Number of nonzero coefficients along the path exceeds {most} at {place}th lambda value"
     warn(f"from glmnet C++ code (error code {code}); {cause}; solutions for larger lambdas returned", None)
     if not path.lambdas:
         raise RError("an empty model has been returned; probably a convergence issue")
@@ -134,7 +132,7 @@ def glmnet(
     context: Context,
 ) -> Value:
     """Lasso, ridge or elastic-net regression, along a path of penalties."""
-    name, x = _family_name(family), predictor_matrix(x)
+    name, x = family_name(family), predictor_matrix(x)
     if len(dim_of(x) or ()) != 2 or as_matrix(x).shape[1] < 2:
         raise RError("x should be a matrix with 2 or more columns")
     data = as_matrix(x)

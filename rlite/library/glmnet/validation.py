@@ -15,11 +15,12 @@ from rlite.evaluator import (
     write,
 )
 from rlite.library.base.sampling import sample_positions
+from rlite.library.glmnet.assessment import MEASURES, case_losses, measure_title
 from rlite.library.glmnet.methods import coefficients_at, family_of, penalty_label, print_call
 from rlite.library.glmnet.paths import binomial_response, predictor_matrix
 from rlite.library.stats.coefficient_tables import digits_or
 from rlite.library.stats.formulas import with_arguments
-from rlite.numerics.elastic_net import area_under_curve, mean_of, unit_deviances
+from rlite.numerics.elastic_net import area_under_curve
 from rlite.values import (
     Array,
     Call,
@@ -51,23 +52,14 @@ from rlite.values import (
 )
 from rlite.values.arrays import np
 
-_MEASURES = {
-    "gaussian": ("mse", "deviance", "mae"),
-    "binomial": ("deviance", "class", "auc", "mse", "mae"),
-    "poisson": ("deviance", "mse", "mae"),
-}
-_TITLES = {"mse": "Mean-Squared Error", "mae": "Mean Absolute Error", "class": "Misclassification Error", "auc": "AUC"}
-_DEVIANCES = {"gaussian": "Mean-squared Error", "binomial": "Binomial Deviance", "poisson": "Poisson Deviance"}
 _OWN_ARGUMENTS = ("type.measure", "nfolds", "foldid", "alignment", "grouped", "keep", "parallel")
 
 
 def _measure(asked: str, family: str, per_fold: float) -> str:
-    allowed = _MEASURES[family]
+    allowed = MEASURES[family]
     if asked not in (*allowed, "default"):
-        warn(
-            f"Only {', '.join(allowed)} available as type.measure for {family.title()} models; {allowed[0]} used instead",
-            None,
-        )
+        available = f"Only {', '.join(allowed)} available as type.measure for {family.title()} models"
+        warn(f"{available}; {allowed[0]} used instead", None)
     if asked == "auc" and asked in allowed and per_fold < 10:
         warn(
             "Too few (< 10) observations per fold for type.measure='auc' in cv.lognet; changed to "
@@ -76,15 +68,6 @@ def _measure(asked: str, family: str, per_fold: float) -> str:
         )
         return "deviance"
     return asked if asked in allowed else allowed[0]
-
-
-def _losses(measure: str, family: str, y: Array, eta: Array) -> Array:
-    mu = mean_of(family, eta)
-    if family != "binomial":
-        return unit_deviances(family, y, eta) if measure == "deviance" else np.abs(y - mu) ** (1 + (measure == "mse"))
-    if measure == "deviance":
-        return unit_deviances(family, y, eta.clip(-np.log(99999), np.log(99999)))
-    return np.where(mu > 0.5, 1 - y, y) if measure == "class" else 2 * np.abs(y - mu) ** (1 + (measure == "mse"))
 
 
 def _rows(value: Value, kept: Array) -> Value:
@@ -155,7 +138,7 @@ def cv_glmnet(
     if measure == "auc":
         losses = np.array([[area_under_curve(response[f], scores, w[f]) for scores in eta[f].T] for f in folds])
     else:
-        losses = _losses(measure, family, response[:, None], eta)
+        losses = case_losses(measure, family, response[:, None], eta)
         losses = np.array([w[f] @ losses[f] / w[f].sum() for f in folds]) if grouped else losses
     w = np.array([w[f].sum() for f in folds]) if grouped or measure == "auc" else w
     w, losses = w[np.isfinite(losses).all(axis=1)], losses[np.isfinite(losses).all(axis=1)]
@@ -167,7 +150,8 @@ def cv_glmnet(
     best = int(np.argmax(badness <= badness.min() + 1e-14 * abs(badness.min())))
     simplest = int(np.argmax(badness <= badness[best] + error[best]))
     call, (_, steps) = context.matched_call(), dimnames_of(fit.get("beta"))
-    inner = with_arguments(Call(Symbol("glmnet"), call.args, call.tags), [(name, None) for name in _OWN_ARGUMENTS])
+    own = [(name, None) for name in _OWN_ARGUMENTS if name in (call.tags or ())]
+    inner = with_arguments(Call(Symbol("glmnet"), call.args, call.tags), own)
     parts = {
         "lambda": penalties,
         "cvm": mean,
@@ -176,7 +160,7 @@ def cv_glmnet(
         "cvlo": mean - error,
         "nzero": integers(as_integers(fit.get("df")), steps),
         "call": call,
-        "name": strings([_TITLES.get(measure, _DEVIANCES[family])], [measure]),
+        "name": strings([measure_title(measure, family)], [measure]),
         "glmnet.fit": List([inner if name == "call" else part for name, part in fit.items()], fit.attrs),
         **({"fit.preval": make_matrix(eta, dimnames_of(x)[0], steps), "foldid": foldid} if keep else {}),
         "lambda.min": penalties[best],

@@ -1,9 +1,9 @@
-"""Kernel density estimates in two dimensions."""
+"""Kernel density estimates in two dimensions, and the widths of kernels."""
 
 from __future__ import annotations
 
-from rlite.evaluator import Doubles, Integers, builtin
-from rlite.values import RError, Value
+from rlite.evaluator import Choice, Context, Doubles, Integers, builtin, rcall
+from rlite.values import List, RError, Value, as_doubles, as_float
 from rlite.values.arrays import np
 
 
@@ -35,3 +35,28 @@ def kde2d(x: Doubles, y: Doubles, h: Doubles | None, n: Integers, lims: Doubles 
         np.exp(-(((grid[:, None] - values) / width) ** 2) / 2) for grid, values, width in zip(grids, (x, y), widths)
     )
     return {"x": grids[0], "y": grids[1], "z": across @ up.T / (2 * np.pi * len(x) * widths.prod())}
+
+
+@builtin("x, nb = 1000, lower = NULL, upper = NULL", name=("ucv", "bcv"))
+def cross_validated_width(context: Context, x: Doubles, nb: int, lower: float | None, upper: float | None) -> float:
+    """The width of a normal kernel by unbiased or biased cross-validation."""
+    return _width(f"bw.{context.function.name}", x, lower, upper, nb=nb)
+
+
+@builtin('x, nb = 1000, lower = NULL, upper = NULL, method = c("ste", "dpi")', name="width.SJ")
+def sheather_jones_width(x: Doubles, nb: int, lower: float | None, upper: float | None, method: Choice) -> float:
+    """The width of a normal kernel by Sheather and Jones's plug-in rules."""
+    return _width("bw.SJ", x, lower, upper, nb=nb, method=method)
+
+
+def _width(rule: str, x: Doubles, lower: float | None, upper: float | None, **options: Value) -> float:
+    """A width is four standard deviations."""
+    ends = {name: end / 4 for name, end in (("lower", lower), ("upper", upper)) if end is not None}
+    return 4 * as_float(rcall(rule, x, **ends, **options))
+
+
+@builtin("obj")
+def con2tr(obj: List) -> Value:
+    """A surface on a grid as a data frame of x, y and z."""
+    x, y, z = (as_doubles(obj.get(name)) for name in "xyz")
+    return rcall("data.frame", x=np.tile(x, len(y)), y=np.repeat(y, len(x)), z=z)

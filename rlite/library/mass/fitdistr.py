@@ -9,8 +9,9 @@ from rlite.evaluator import (
     Context,
     Dots,
     Doubles,
+    apply_function,
     builtin,
-    call_function,
+    current,
     library_function,
     print_default,
     print_style,
@@ -18,10 +19,12 @@ from rlite.evaluator import (
 )
 from rlite.library.stats.coefficient_tables import formatted
 from rlite.values import (
+    DOTS,
     Array,
     Function,
     List,
     RError,
+    Symbol,
     Value,
     as_doubles,
     as_float,
@@ -32,6 +35,7 @@ from rlite.values import (
     doubles,
     is_numeric,
     length,
+    make_call,
     make_list,
     make_matrix,
     names_of,
@@ -152,8 +156,11 @@ def fitdistr(x: Value, densfun: Value | None, start: Value | None, dots: Dots) -
         raise RError("'start' specifies names which are not arguments to 'densfun'")
     given |= {"log": True} if "log" in formals else {}
 
+    places = [make_call("[", Symbol("parm"), float(j + 1)) for j in range(len(first))]
+    shown, env = make_call("densfun", Symbol("x"), *places, DOTS), current().global_env
+
     def misfit(parm: Doubles) -> float:
-        values = call_function(densfun, [x, *parm.tolist(), *given.values()], ["", *first, *given], name="densfun")
+        values = apply_function(densfun, [x, *parm.tolist(), *given.values()], ("", *first, *given), shown, env)
         return -as_float(rcall("sum", values if "log" in formals else rcall("log", values)))
 
     usual = "L-BFGS-B" if {"lower", "upper"} & set(settings) else "BFGS" if len(first) > 1 else "Nelder-Mead"

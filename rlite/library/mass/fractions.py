@@ -64,7 +64,7 @@ def _approximations(x: Value, cycles: int, largest: float) -> tuple[Vector, Vect
 def fractions(x: Value, cycles: int = 10, max_denominator: float = 2000) -> Value:
     """The numbers, to be shown as the fractions that approximate them."""
     texts = _approximations(x, cycles, max_denominator)[1]
-    return with_attrs(_plain(x), {"fracs": texts, "class": ["fractions", *class_of(_plain(x))]})
+    return with_attrs(_plain(x), {"fracs": bare(texts), "class": ["fractions", *class_of(_plain(x))]})
 
 
 @builtin(f"x, {_LIMITS}, ...")

@@ -1,4 +1,4 @@
-"""Histograms on the density scale, plots with equal scales, and plots of discriminant scores."""
+"""Histograms on the density scale, plots with equal scales, parallel coordinates, and plots of discriminant scores."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from rlite.values import (
     as_matrix,
     as_str,
     as_strings,
+    dimnames_of,
     doubles,
     factor_codes,
     length,
@@ -146,3 +147,20 @@ def plot_lda(args: Args) -> None:
         return
     args.dots.but(args.only("xlab ylab"), type="n").call("MASS::eqscplot", scores[:, 0], scores[:, 1])
     call_function(panel, [doubles(scores[:, 0]), doubles(scores[:, 1])])
+
+
+@drawing("x, col = 1, lty = 1, var.label = FALSE, ...")
+def parcoord(args: Args) -> None:
+    """A line for each case across parallel axes, one for each variable."""
+    x = rcall("as.matrix", args["x"])
+    cells = as_matrix(x)
+    if not cells.size:
+        raise RError("'x' has no values")
+    low, high, places = np.nanmin(cells, axis=0), np.nanmax(cells, axis=0), np.arange(1, cells.shape[1] + 1)
+    style = args.dots.but(args.only("col lty"), type="l", xlab="", ylab="", axes=False)
+    style.call("matplot", places, ((cells - low) / (high - low)).T)
+    rcall("axis", 1, at=places, labels=dimnames_of(x)[1] or True)
+    rcall("segments", places, 0, places, 1, col="grey70")
+    for place, *ends in zip(places, low, high) if args.flag("var.label") else ():
+        labels = rcall("format", np.array(ends), digits=3)
+        rcall("text", [place, place], [0, 1], labels, xpd=True, offset=0.3, pos=[1, 3], cex=0.7)

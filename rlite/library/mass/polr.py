@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from rlite.evaluator import Choice, Context, Dots, Doubles, Optional, builtin, message, print_default, rcall, write
+from rlite.evaluator import Choice, Context, Dots, Doubles, builtin, message, print_default, rcall, write
 from rlite.library.base.rows import take_rows
 from rlite.library.mass.negative_binomial import likelihood_ratio_table
 from rlite.library.mass.rlm import print_correlations
 from rlite.library.stats.coefficient_tables import digits_or
-from rlite.library.stats.confint import _chosen, _tails
 from rlite.library.stats.extractors import padded
 from rlite.library.stats.fits import present
 from rlite.library.stats.frame_variables import factor_levels, offset_of, response_of, weights_of
 from rlite.library.stats.model_frame import build_frame, frame_of_call, frame_of_fit
 from rlite.library.stats.model_matrix import Design, make_design
 from rlite.library.stats.model_printing import call_text, omission_note
-from rlite.library.stats.tail_areas import t_quantile
 from rlite.library.stats.terms import read_terms, terms_of, without_response
 from rlite.numerics.minimisers import Limits, Minimum, variable_metric
 from rlite.numerics.ordinal import Ordinal, category_chances, cut_points, cut_slopes
-from rlite.numerics.profiles import profile_limits
 from rlite.values import (
-    NA_REAL,
     Array,
     Env,
     List,
@@ -59,7 +55,6 @@ from rlite.values import (
 from rlite.values.arrays import np
 
 _STARTING_LINKS = {"logistic": "logit", "cauchit": "cauchit"}
-_PROFILE_STEPS = 10
 
 
 def _problem(frame: List, design: Design, columns: Sequence[int], method: str) -> Ordinal:
@@ -89,7 +84,7 @@ def _as_gaps(estimates: Array, size: int) -> Array:
     return np.r_[estimates[: size + 1], np.log(np.diff(estimates[size:]))]
 
 
-def _minimum(problem: Ordinal, estimates: Array, control: dict[str, Value]) -> Minimum:
+def minimum(problem: Ordinal, estimates: Array, control: dict[str, Value]) -> Minimum:
     if unknown := set(control) - {"maxit", "reltol"}:
         raise unsupported(f"the control '{min(unknown)}' of polr()")
     start = _as_gaps(estimates, problem.x.shape[1])
@@ -132,7 +127,7 @@ def polr(
     elif len(start) != len(columns) + len(levels) - 1:
         raise RError("'start' is not of the correct length")
     problem, size = _problem(frame, design, columns.tolist(), method), len(columns)
-    best = _minimum(problem, start, dict(control.items()) if control else {})
+    best = minimum(problem, start, dict(control.items()) if control else {})
     names = [*(design.names[j] for j in columns), *(f"{low}|{high}" for low, high in pairwise(levels))]
     cuts, eta, count = cut_points(best.x[size:]), problem.offset + problem.x @ best.x[:size], problem.weights.sum()
     count = int(count) if type_of(frame.get("(weights)")) == "integer" else count
@@ -161,7 +156,7 @@ def polr(
     return present(parts, "polr")
 
 
-def _estimates(fit: List) -> tuple[Array, list[str], int]:
+def estimates_of(fit: List) -> tuple[Array, list[str], int]:
     """The coefficients and then the cut points, their names, and the number of coefficients."""
     both = combine([fit.get("coefficients"), fit.get("zeta")], None)
     return as_doubles(both), names_of(both) or [], length(fit.get("coefficients"))
@@ -171,7 +166,7 @@ def _columns(fit: List, design: Design) -> list[int]:
     return [design.names.index(name) for name in names_of(fit.get("coefficients")) or ()]
 
 
-def _problem_of(fit: List, env: Env) -> Ordinal:
+def problem_of(fit: List, env: Env) -> Ordinal:
     frame = frame_of_fit(fit, env)
     design = make_design(terms_of(fit), frame, fit.get("contrasts"))
     return _problem(frame, design, _columns(fit, design), as_str(fit.get("method")))
@@ -180,11 +175,11 @@ def _problem_of(fit: List, env: Env) -> Ordinal:
 @builtin("object, ...", method=("vcov", "polr"))
 def vcov_polr(context: Context, object_: List) -> Vector:
     """The covariances of the coefficients and the cut points."""
-    (estimates, names, size), hessian = _estimates(object_), object_.get("Hessian")
+    (estimates, names, size), hessian = estimates_of(object_), object_.get("Hessian")
     if hessian is None:
         message("\nRe-fitting to get Hessian\n")
-        problem = _problem_of(object_, context.caller)
-        parameters = _minimum(problem, estimates, {}).x
+        problem = problem_of(object_, context.caller)
+        parameters = minimum(problem, estimates, {}).x
         hessian = make_matrix(problem.hessian(parameters))
     else:
         parameters = _as_gaps(estimates, size)
@@ -196,7 +191,7 @@ def vcov_polr(context: Context, object_: List) -> Vector:
 @builtin("object, digits, correlation = FALSE, ...", method=("summary", "polr"))
 def summary_polr(context: Context, object_: List, digits: int | None, correlation: bool) -> List:
     """The coefficients and the cut points, with standard errors."""
-    (estimates, names, size), covariance = _estimates(object_), vcov_polr(context, object_)
+    (estimates, names, size), covariance = estimates_of(object_), vcov_polr(context, object_)
     errors = np.sqrt(as_matrix(covariance).diagonal())
     table = make_matrix(np.c_[estimates, errors, estimates / errors], names, ["Value", "Std. Error", "t value"])
     more = {
@@ -295,41 +290,3 @@ def anova_polr(object_: List, dots: Dots) -> Value:
         lambda fit: {"Resid. df": fit.get("df.residual"), "Resid. Dev": fit.get("deviance")},
         "   Df",
     )
-
-
-def _profile(
-    problem: Ordinal, estimates: Array, deviance: float, column: int, step: float, reach: float
-) -> Iterator[tuple[float, float]]:
-    """Values of one coefficient, a `step` apart, with the signed root of the rise in deviance at each."""
-    others, start = np.delete(problem.x, column, axis=1), np.delete(estimates, column)
-    for count in range(1, _PROFILE_STEPS):
-        value = estimates[column] + count * step
-        best = _minimum(problem._replace(x=others, offset=problem.offset + problem.x[:, column] * value), start, {})
-        start = np.r_[best.x[: others.shape[1]], cut_points(best.x[others.shape[1] :])]
-        if (rise := 2 * best.value - deviance) <= -1e-3:
-            raise RError("profiling has found a better solution, so original fit had not converged")
-        yield value, math.copysign(math.sqrt(max(rise, 0)), step)
-        if rise >= reach**2:
-            return
-
-
-@builtin("object, parm, level = 0.95, trace = FALSE, ...", method=("confint", "polr"))
-def confint_polr(context: Context, object_: List, parm: Optional, level: float) -> Value:
-    """Intervals for the coefficients from the profile likelihood."""
-    estimates, names, size = _estimates(object_)
-    (tails, headers), (positions, labels) = _tails(level), _chosen(names[:size], parm)
-    message("Waiting for profiling to be done...")
-    problem, reach = _problem_of(object_, context.caller), t_quantile(1 - (1 - level) / 8)
-    steps, deviance = (
-        np.sqrt(as_matrix(vcov_polr(context, object_)).diagonal()) * reach / 5,
-        as_float(object_.get("deviance")),
-    )
-    limits = np.full((len(positions), 2), NA_REAL)
-    for row, column in enumerate(positions.tolist()):
-        if 0 <= column < size:
-            below, above = (
-                list(_profile(problem, estimates, deviance, column, sign * steps[column], reach)) for sign in (-1, 1)
-            )
-            values, roots = np.array([*below[::-1], (estimates[column], 0), *above]).T
-            limits[row] = profile_limits(values, roots, t_quantile(tails))
-    return doubles(limits[0], headers) if len(limits) == 1 else make_matrix(limits, labels, headers)

@@ -8,7 +8,6 @@ from rlite.evaluator import (
     Choice,
     Context,
     Dots,
-    Doubles,
     builtin,
     call_function,
     current,
@@ -90,18 +89,6 @@ def psi_hampel(u: Vector, a: float, b: float, c: float, deriv: bool) -> Value:
 def psi_bisquare(u: Vector, c: float, deriv: bool) -> Value:
     """Tukey's bisquare weights, or with `deriv = 1` the slope of his psi function."""
     return doubles(robust.bisquare_weights(as_doubles(u), c, deriv)).replace_attrs(u.attrs)
-
-
-@builtin("y, k = 1.5, tol = 1e-06")
-def huber(y: Doubles, k: float, tol: float) -> Value:
-    """Huber's estimate of location, with the MAD for its scale."""
-    y = y[~np.isnan(y)]
-    scale, centre = as_float(rcall("mad", y)), float(np.median(y))
-    if not 0 < scale < math.inf:
-        raise RError("cannot estimate scale: MAD is zero for this sample")
-    while abs((better := y.clip(centre - k * scale, centre + k * scale).mean()) - centre) > max(tol, 1e-15) * scale:
-        centre = better
-    return {"mu": centre, "s": scale}
 
 
 def _tuned(psi: Value, constants: dict[str, Value]) -> Value:

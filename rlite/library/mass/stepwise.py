@@ -28,13 +28,14 @@ generic("dropterm", "object, ...", "Compares a model with each one that has one 
 
 @builtin(
     'object, scope, scale = 0, test = c("none", "Chisq", "F"), k = 2, sorted = FALSE, trace = FALSE, ...',
-    name=tuple(f"{name}.{kind}" for name in ("addterm", "dropterm") for kind in ("lm", "glm", "default")),
+    name=tuple(f"{name}.{kind}" for name in ("addterm", "dropterm") for kind in ("lm", "glm", "negbin", "default")),
 )
 def change_one_term(
     context: Context, object_: Value, scope: Optional, scale: float, test: Choice, k: float, sorted_: bool, trace: bool
 ) -> List:
     """The change in fit and in AIC from each single term, optionally sorted by AIC."""
     question, kind = ask(context, object_, scope, scale, k, test)
+    kind = "default" if kind == "negbin" else kind  # each model gets a theta of its own
     for label in question.labels if trace and kind != "lm" else ():
         message(f"trying {'+' if question.sign > 0 else '-'} {label}")
     renamed = {"Pr(>F)": "Pr(F)", "Pr(>Chi)": "Pr(Chi)"} | ({"F value": "F Value"} if kind == "lm" else {})

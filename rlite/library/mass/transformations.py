@@ -16,7 +16,7 @@ _DROP = 1.9207294103470623
 _INTERPOLATED_POINTS = 100
 
 
-def _model(args: Args) -> Fit:
+def profiled_model(args: Args) -> Fit:
     """The fit that was given, or that of the formula with the arguments in `...`."""
     context: Context = args.context
     model = args["object"]
@@ -57,7 +57,7 @@ def _draw(x: Array, y: Array, xlab: Value, ylab: Value) -> None:
         rcall("segments", place, bottom, place, level, lty=3)
 
 
-def _profile(args: Args, x: Array, y: Array, xlab: Value) -> Value:
+def plotted_profile(args: Args, x: Array, y: Array, xlab: Value) -> Value:
     plotted = args.flag("plotit")
     if not len(x) or (plotted and not np.isfinite(y).all()):
         raise RError("need finite 'ylim' values")
@@ -79,7 +79,7 @@ def _profile(args: Args, x: Array, y: Array, xlab: Value) -> Value:
 )
 def boxcox(args: Args) -> Value:
     """The profile log-likelihood of the power in a Box-Cox transformation of the response, plotted by default."""
-    fit = _model(args)
+    fit = profiled_model(args)
     y, powers = _response(fit, args), args.numbers("lambda", -2 + np.arange(41) * 0.1)
     if (y <= 0).any():
         raise RError("response variable must be positive")
@@ -89,7 +89,7 @@ def boxcox(args: Args) -> Value:
     series = logs * (1 + t / 2 * (1 + t / 3 * (1 + t / 4)))
     transformed = np.where(np.abs(powers) > args.number("eps"), (scaled[:, None] ** powers - 1) / powers, series)
     xlab = args.value("xlab", List([Symbol("lambda")], kind="expression"))
-    return _profile(args, powers, -len(y) / 2 * _log_squares(fit, transformed), xlab)
+    return plotted_profile(args, powers, -len(y) / 2 * _log_squares(fit, transformed), xlab)
 
 
 @drawing(
@@ -100,10 +100,10 @@ def boxcox(args: Args) -> Value:
 )
 def logtrans(args: Args) -> Value:
     """The profile log-likelihood of alpha in the response log(y + alpha), plotted by default."""
-    fit = _model(args)
+    fit = profiled_model(args)
     y = _response(fit, args)
     shifts = args.numbers("alpha", np.arange(2, 25) / 4 - y.min())
     if (y.min() + shifts <= 0).any():
         raise RError("Response variable must be positive after additions")
     logs = np.log(y[:, None] + shifts)
-    return _profile(args, shifts, -len(y) / 2 * _log_squares(fit, logs) - logs.sum(axis=0), args["xlab"])
+    return plotted_profile(args, shifts, -len(y) / 2 * _log_squares(fit, logs) - logs.sum(axis=0), args["xlab"])

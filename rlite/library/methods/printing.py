@@ -6,6 +6,8 @@ from rlite.evaluator import (
     Context,
     Promise,
     builtin,
+    call_function,
+    current,
     library_function,
     print_default,
     print_value,
@@ -13,6 +15,7 @@ from rlite.evaluator import (
     write,
     write_lines,
 )
+from rlite.formatting.text import pad_all
 from rlite.library.methods.definitions import BASIC, ancestry, class_name, definition_of, definitions
 from rlite.library.methods.dispatch import dispatch_own
 from rlite.library.methods.objects import prototype_of
@@ -30,7 +33,8 @@ def show(object_: Promise, context: Context) -> Value:
 def show_table(title: str, classes: dict[str, str]) -> None:
     """The names of slots or fields over their classes."""
     write(f"\n{title}:\n")
-    table = make_matrix(np.array([list(classes), list(classes.values())], object), ["Name: ", "Class:"], [""] * len(classes))
+    cells = np.array(pad_all([*classes, *classes.values()], "right"), object).reshape(2, -1)
+    table = make_matrix(cells, ["Name: ", "Class:"], [""] * len(classes))
     print_default(table, quote=False, right=True)
 
 
@@ -86,9 +90,9 @@ def _show_method(x: Value) -> None:
 
 def _show_slots(x: Value) -> None:
     name, slots = class_of(x)[0], slots_of(x)
-    write(f'An object of class "{name}"\n')
+    kind = definitions()[name].slots.get(".Data") if name in definitions() else None
+    write(f'{"Object" if kind in ("data.frame", "factor") else "An object"} of class "{name}"\n')
     if ".Data" in slots:
-        kind = definitions()[name].slots.get(".Data") if name in definitions() else None
         print_value(rcall("as", x, kind) if kind in ("data.frame", "factor") else slots[".Data"])
         for slot in (".Data", *{"data.frame": ("names", "row.names"), "factor": ("levels",)}.get(kind or "", ())):
             slots.pop(slot, None)
@@ -105,10 +109,14 @@ def show_default(object_: Value) -> None:
     reference = definitions()[name].reference if name in definitions() else None
     if not is_s4(object_):
         print_value(object_)
+    elif name not in definitions() and (own := current().catalog.find(f"print.{name}")) is not None:
+        call_function(own, [object_], name="print")
     elif reference is not None:
         reference.show(object_)
     elif name == "refObjectGenerator":
-        definition_of(class_name(object_)).reference.show_generator()
+        definition_of(class_name(object_)).reference.show_definition("Generator for class")
+    elif name == "refClassRepresentation":
+        definition_of(class_name(object_)).reference.show_definition("Reference Class")
     elif name == "classGeneratorFunction":
         write(f"class generator function for class “{class_name(object_)}” from package ‘.GlobalEnv’\n")
         print_default(with_attrs(object_, {"class": None, "className": None}))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from itertools import product
 
 from rlite.evaluator import (
@@ -17,7 +16,6 @@ from rlite.evaluator import (
     rcall,
     write,
 )
-from rlite.formatting.numbers import format_number
 from rlite.library.base.rows import take_rows
 from rlite.library.stats.coefficient_tables import formatted
 from rlite.library.stats.fits import Fit, present
@@ -44,10 +42,8 @@ from rlite.values import (
     make_list,
     make_matrix,
     names_of,
-    strings,
     unsupported,
     with_attr,
-    with_class,
 )
 from rlite.values.arrays import np
 
@@ -63,7 +59,7 @@ def alias_lm(object_: Value, complete: bool, partial: bool) -> List:
     parts = {"Model": rcall("formula", object_).replace_attrs({})}
     if complete and rank < len(names):
         weights = np.linalg.solve(fit.triangle[:, :rank], fit.triangle[:, rank:]).T
-        parts["Complete"] = with_class(make_matrix(weights, names[rank:], names[:rank]), "dependencies")
+        parts["Complete"] = rcall("MASS::fractions", make_matrix(weights, names[rank:], names[:rank]))
     if partial:
         covariance = fit.covariance()
         correlations = np.triu(covariance / np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal())), 1)
@@ -76,22 +72,6 @@ def alias_lm(object_: Value, complete: bool, partial: bool) -> List:
 def alias_formula(object_: Value, data: Value | None, dots: Dots) -> Value:
     """The dependencies of the linear model with this formula."""
     return call_function(library_function("alias"), [rcall("lm", object_, data), *dots.values], ["", *dots.names])
-
-
-def _fraction(number: float) -> str:
-    if not np.isfinite(number):
-        return format_number(number)
-    fraction = Fraction(number).limit_denominator(2000)
-    return str(fraction) if abs(fraction - number) < 1e-7 else format_number(number)
-
-
-@builtin("x, ...", method=("print", "dependencies"), visible=False)
-def print_dependencies(x: Vector) -> Value:
-    """Prints a table of dependencies, with simple fractions as such."""
-    texts = [_fraction(number) for number in as_doubles(x).tolist()]
-    width = max(map(len, texts), default=0)
-    print_default(strings([text.rjust(width) for text in texts]).replace_attrs(attrs_except(x, "class")), quote=False)
-    return x
 
 
 def _settings(variable: Vector) -> tuple[list[str], Vector]:

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
 from rlite.evaluator import (
     Context,
-    Doubles,
     Optional,
-    Promise,
     Strings,
     builtin,
-    evaluate,
     generic,
     match_choice,
     message,
@@ -21,14 +17,12 @@ from rlite.evaluator import (
     rcall,
     write,
 )
-from rlite.library.stats.aov_summaries import term_label
+from rlite.library.stats.aov_projections import Projection, projections
 from rlite.library.stats.coefficient_tables import formatted, zapped
-from rlite.library.stats.fits import Fit, qr_of
 from rlite.library.stats.formulas import to_formula
 from rlite.library.stats.frame_variables import weights_of
-from rlite.library.stats.model_frame import build_frame, data_scope
+from rlite.library.stats.model_frame import build_frame
 from rlite.library.stats.terms import Terms, keep_terms, make_terms, read_terms, terms_of, without_response
-from rlite.numerics.deletion import column_basis
 from rlite.values import (
     NA_REAL,
     Array,
@@ -41,9 +35,7 @@ from rlite.values import (
     as_doubles,
     as_factor,
     as_float,
-    as_integers,
     as_list,
-    as_matrix,
     as_str,
     as_strings,
     attr,
@@ -55,7 +47,6 @@ from rlite.values import (
     integers,
     is_factor,
     is_frame,
-    length,
     levels_of,
     make_array,
     make_call,
@@ -73,46 +64,6 @@ from rlite.values import (
 from rlite.values.arrays import np
 
 generic("model.tables", "x, ...", "Tables of the means or effects of the terms of a model.")
-generic("se.contrast", "object, ...", "The standard error of a contrast between means.")
-
-
-class Projection(NamedTuple):
-    """A term in the stratum that knows most about it. `basis` has a row for each case."""
-
-    basis: Array
-    effects: Array
-    efficiency: float
-    variance: float
-
-
-def _projections(model: List) -> dict[str, Projection]:
-    """By term label, with "(Intercept)"."""
-    is_layered = inherits(model, "aovlist")
-    rotation = qr_of(attr(model, "error.qr")) if is_layered else None
-    found: dict[str, list[Projection]] = {}
-    start = 0
-    fits = [Fit(stratum) for stratum in (model.data if is_layered else [model])]
-    for fit in fits:
-        if inherits(fit.value, "mlm"):
-            raise RError("'model.tables' is not implemented for multiple responses")
-        count, start = row_count(fit["residuals"]), start + row_count(fit["residuals"])
-        if not fit.rank:
-            continue
-        qr, owners = qr_of(fit["qr"]), as_integers(fit["assign"])[fit.estimable]
-        basis, effects = column_basis(qr), fit.numbers("effects")[: fit.rank]
-        if rotation is not None:
-            basis = rotation.qy(np.pad(basis, ((start - count, len(rotation.qr) - start), (0, 0))))
-        for number in np.unique(owners).tolist():
-            own = owners == number
-            information = np.square(qr.qr.diagonal()[: fit.rank][own]).sum()
-            found.setdefault(term_label(fit, number), []).append(
-                Projection(basis[:, own], effects[own], information, fit.residual_variance())
-            )
-    best = {label: max(parts, key=lambda part: part.efficiency) for label, parts in found.items()}
-    return {
-        label: part._replace(efficiency=part.efficiency / sum(other.efficiency for other in found[label]))
-        for label, part in best.items()
-    }
 
 
 def _variables(terms: Terms) -> dict[str, list[str]]:
@@ -180,7 +131,7 @@ def model_tables(x: List, type_: Value, se: bool, cterms: Strings | None) -> Val
     kind = match_choice(type_, ("effects", "means", "residuals"))
     if kind == "residuals":
         raise RError("type 'residuals' is not implemented yet")
-    parts, frame = _projections(x), rcall("model.frame", x)
+    parts, frame = projections(x), rcall("model.frame", x)
     every = {label: names for label, names in _variables(read_terms(terms_of(x))).items() if label in parts}
     if not set(cterms or ()) <= set(every):
         raise RError("'cterms' argument must match terms in model object")
@@ -245,39 +196,3 @@ def print_tables(x: List, digits: int) -> Value:
         rows = [formatted(np.array([*map(as_float, errors.data)]), digits), as_strings(counts)]
         print_default(make_matrix(np.array(rows, object), ["", "replic."], names_of(errors)), quote=False, right=True)
     return x
-
-
-def _contrast_matrix(given: Value, weights: Array | None) -> Array:
-    if not isinstance(given, List):
-        if (np.abs(as_matrix(given).sum(axis=0)) > 1e-8).any():
-            raise RError("columns of 'contrast.obj' must define a contrast (sum to zero)")
-        return as_matrix(given)
-    if len(given) < 2 or any(type_of(part) != "logical" for part in given.data) or len({*map(length, given.data)}) > 1:
-        raise RError("each element of 'contrast.obj' must be logical")
-    weights = np.r_[-1, 1, np.zeros(len(given) - 2)] if weights is None else weights
-    if abs(weights.sum()) > 1e-8:
-        raise RError("'coef' must define a contrast, i.e., sum to 0")
-    if len(weights) != len(given):
-        raise RError("'coef' must have same length as 'contrast.obj'")
-    groups = np.column_stack([as_doubles(part) for part in given.data])
-    return groups / groups.sum(axis=0) @ weights[:, None]
-
-
-@builtin("object, contrast.obj, coef, data = NULL, ...", method=("se.contrast", "aov", "aovlist"))
-def se_contrast(context: Context, object_: List, contrast_obj: Promise, coef: Doubles | None, data: Value) -> Value:
-    """For groups given as a list of flags, or for each column of a matrix of weights."""
-    given = contrast_obj.force() if data is None else evaluate(contrast_obj.expr, data_scope(data, context.caller))
-    contrasts, parts = _contrast_matrix(given, coef), _projections(object_).items()
-    if any(len(part.basis) != len(contrasts) for _, part in parts):
-        raise RError("'qr' and 'y' must have the same number of rows")
-    variances = [
-        np.square(part.basis.T @ contrasts).sum(axis=0) * part.variance / part.efficiency
-        for label, part in parts
-        if label != "(Intercept)"
-    ]
-    names = (
-        None
-        if isinstance(given, List)
-        else (dimnames_of(given) or [None])[-1] or [f"Contrast {j + 1}" for j in range(contrasts.shape[1])]
-    )
-    return doubles(np.sqrt(sum(variances, np.zeros(contrasts.shape[1]))), names)

@@ -121,7 +121,7 @@ def show_components(value: List, layout: Layout) -> None:
     names = pad_all(["NA" if name is None else name for name, _ in value.items()], "left")
     for name, item in zip(names[: layout.list_len], value.data):
         write(f"{layout.indent_str}{layout.comp_str}{name}:")
-        _show_part(item, layout)
+        _show_part(item, layout._replace(comp_str="$ ") if layout.comp_str == "@ " else layout)
     if len(value) > layout.list_len:
         write(f"{layout.indent_str} [list output truncated]\n")
 
