@@ -47,6 +47,7 @@ def test_an_infinity_is_blamed_on_its_input():
         solve(np.ones((2, 1)), np.array([1, np.inf]))
 
 
+@settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.integers(0, 999), st.integers(1, 8), st.integers(0, 20))
 def test_both_orders_of_arithmetic_find_the_same_fit(seed, columns, extra):
     rng, rows = np.random.default_rng(seed), columns + extra

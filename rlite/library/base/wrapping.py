@@ -36,10 +36,10 @@ def wrap_text(
 @builtin('x, width = 0.9 * getOption("width"), indent = 0, exdent = 0, prefix = "", simplify = TRUE, initial = prefix')
 def strwrap(x: Value, width: float, indent: int, exdent: int, prefix: str, simplify: bool, initial: str) -> Value:
     """Breaks paragraphs into lines."""
-    texts = paste_values([x])
-    blocks = [
-        wrap_text(text, width, indent, exdent, prefix if at else initial, prefix) for at, text in enumerate(texts)
-    ]
+    blocks = []
+    for text in paste_values([x]):
+        blocks.append(wrap_text(text, width, indent, exdent, initial, prefix) if text.strip() else [""])
+        initial = prefix if text.strip() else initial
     return strings([line for block in blocks for line in block]) if simplify else List(list(map(strings, blocks)))
 
 

@@ -34,6 +34,8 @@ DEFAULTS: dict[str, Any] = {
 }
 # fmt: on
 
+Settings = tuple[dict[str, Any], dict[str, list[float]]]
+
 
 def within(region: Region, shares: Sequence[float]) -> Region:
     left, right, bottom, top = region
@@ -93,6 +95,10 @@ class Canvas:
     fixed: dict[str, list[float]] = field(default_factory=dict)
     page: Page | None = None
     clip_to: Region | None = None
+    #: The `pars` and `fixed` of each split screen, and those from before the page was split.
+    screens: dict[int, Settings] = field(default_factory=dict)
+    screens_replaced: Settings = field(default_factory=lambda: ({}, {}))
+    screen: int = 0
 
     def __post_init__(self) -> None:
         self.pars.update(bg=colour_name(self.device.background), ps=int(self.device.pointsize))

@@ -275,6 +275,13 @@ def xinch(context: Context, x: Doubles) -> Array:
     return x / canvas().scale("xy".index(context.generic[0]))
 
 
+@builtin("xy = 1, warn.log = TRUE", ignore="warn.log")
+def xyinch(xy: Doubles) -> Array:
+    """Inches in the units of both axes."""
+    size = max(len(xy), 2) if len(xy) else 0
+    return np.resize(xy, size) / np.resize([canvas().scale(0), canvas().scale(1)], size)
+
+
 @builtin("...", name=("locator", "identify"))
 def locator(context: Context) -> Value:
     """The points that were clicked: none, since rlite's devices take no clicks."""

@@ -10,6 +10,7 @@ from rlite.library.stats.aov_summaries import term_label
 from rlite.library.stats.coefficient_tables import after_na, anova_table
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.model_printing import call_text
+from rlite.library.stats.sphericity import CONTRAST_FORMALS, Contrasts, epsilons, response_contrasts, weighted_residuals
 from rlite.library.stats.tail_areas import f_tail
 from rlite.numerics.least_squares import decompose
 from rlite.numerics.multivariate_tests import approximate_f, relative_eigenvalues
@@ -33,10 +34,10 @@ from rlite.values.arrays import np
 _TEST = 'test = c("Pillai", "Wilks", "Hotelling-Lawley", "Roy")'
 
 
-def _error_products(fit: Fit, tol: float) -> Array:
-    residuals = fit.numbers("residuals") * (1 if fit["weights"] is None else np.sqrt(fit.numbers("weights"))[:, None])
+def _error_products(fit: Fit, tol: float, contrasts: Array | None = None) -> Array:
+    residuals = weighted_residuals(fit) if contrasts is None else weighted_residuals(fit) @ contrasts.T
     rank = decompose(residuals, math.sqrt(tol)).rank
-    if fit.df_residual and rank < residuals.shape[1]:
+    if tol and fit.df_residual and rank < residuals.shape[1]:
         raise RError(f"residuals have rank {rank} < {residuals.shape[1]}")
     return residuals.T @ residuals
 
@@ -101,23 +102,64 @@ def print_manova(x: List) -> List:
     return x
 
 
-@builtin(f"object, ..., {_TEST}, Sigma, T, M, X, idata, tol = 1e-07", method=("anova", "mlm"))
-def anova_mlm(object_: Value, dots: Dots, test: Choice, tol: float) -> List:
+def _spherical_columns(
+    contrasts: Contrasts, hypotheses: Sequence[tuple[int, Array] | None], error: Array, df: int
+) -> tuple[dict[str, Array], list[str]]:
+    """F tests that assume sphericity, p-values corrected for its lack, and lines that state the corrections."""
+    roots = contrasts.roots(error)
+    rows = [
+        (contrasts.roots(each[1]).sum() / each[0] / (roots.sum() / df), each[0] * len(roots), df * len(roots))
+        if each and each[0] and df
+        else [NA_REAL] * 3
+        for each in hypotheses
+    ]
+    (ratio, above, below), (first, second) = np.array(rows, float).T, epsilons(roots, df)
+    shrunk = {"Pr(>F)": 1, "G-G Pr": first, "H-F Pr": min(second, 1)}
+    columns = {"F": ratio, "num Df": above, "den Df": below}
+    columns |= {name: f_tail(ratio, above * share, below * share) for name, share in shrunk.items()}
+    return columns, [f"Greenhouse-Geisser epsilon: {first:.4f}", f"Huynh-Feldt epsilon:        {second:.4f}", ""]
+
+
+@builtin(
+    'object, ..., test = c("Pillai", "Wilks", "Hotelling-Lawley", "Roy", "Spherical"), '
+    f"{CONTRAST_FORMALS}, tol = 1e-07",
+    method=("anova", "mlm"),
+)
+def anova_mlm(
+    object_: Value,
+    dots: Dots,
+    test: Choice,
+    Sigma: Value | None,
+    T: Value | None,
+    M: Value | None,
+    X: Value | None,
+    idata: Value | None,
+    tol: float,
+) -> List:
     """Multivariate tests of the terms of one model in order, or of each of several against the one before."""
-    fits, title = [Fit(model) for model in (object_, *dots)], "Analysis of Variance Table\n"
-    errors = [_error_products(fit, tol) for fit in fits]
-    if len(fits) == 1:
-        terms = _term_products(fits[0], True)
-        return anova_table(_sequential(fits[0], test, terms, errors[0]), [*terms, "Residuals"], [title])
+    fits, heading = [Fit(model) for model in (object_, *dots)], ["Analysis of Variance Table\n"]
     if len({fit.numbers("residuals").shape for fit in fits}) > 1:
         raise RError("models were not all fitted to the same size of dataset")
+    contrasts = response_contrasts(weighted_residuals(fits[0]).shape[1], Sigma, T, M, X, idata)
+    errors = [_error_products(fit, 0 if test == "Spherical" else tol, contrasts.rows) for fit in fits]
     df = np.array([float(fit.df_residual) for fit in fits])
-    changes = [
-        (int(abs(step)), np.sign(step) * (after - before))
-        for step, before, after in zip(np.diff(df), errors, errors[1:])
-    ]
-    variances = [np.linalg.det(error / count) ** (1 / len(error)) for error, count in zip(errors, df)]
-    columns = {"Res.Df": df, "Df": after_na(np.diff(df)), "Gen.var.": np.array(variances)}
-    columns |= _test_columns(test, [None, *changes], errors[int(df.argmin())], int(df.min()))
-    note = "\n".join(f"Model {k}: {call_text(bare(rcall('formula', fit.value)))}" for k, fit in enumerate(fits, 1))
-    return anova_table(columns, [str(k + 1) for k in range(len(fits))], [title, note])
+    hypotheses: list[tuple[int, Array] | None]
+    if len(fits) == 1:
+        terms = _term_products(fits[0], True)
+        rows, columns = [*terms, "Residuals"], {"Df": np.append([count for count, _ in terms.values()], df)}
+        hypotheses = [*((count, contrasts.of(cells)) for count, cells in terms.values()), None]
+    else:
+        steps = zip(np.diff(df), errors, errors[1:])
+        hypotheses = [None, *((int(abs(step)), np.sign(step) * (after - before)) for step, before, after in steps)]
+        variances = [np.linalg.det(error / count) ** (1 / len(error)) for error, count in zip(errors, df)]
+        columns = {"Res.Df": df, "Df": after_na(np.diff(df)), "Gen.var.": np.array(variances)}
+        rows = [str(k + 1) for k in range(len(fits))]
+        heading.append(
+            "\n".join(f"Model {k}: {call_text(bare(rcall('formula', f.value)))}" for k, f in zip(rows, fits))
+        )
+    error, error_df = errors[int(df.argmin())], int(df.min())
+    if test == "Spherical":
+        tests, notes = _spherical_columns(contrasts, hypotheses, error, error_df)
+    else:
+        tests, notes = _test_columns(test, hypotheses, error, error_df), []
+    return anova_table(columns | tests, rows, heading + contrasts.heading + notes)

@@ -132,3 +132,37 @@ def test_a_superscript_is_smaller_and_raised():
     base, script = label.box.runs
     assert script.y > base.y
     assert script.size < base.size
+
+
+def polygons(drawn):
+    return [drawn.units(path) for mark in drawn.page.of_kind(Polygons) for path in mark.paths]
+
+
+def test_the_radii_of_a_star_are_its_scaled_values():
+    drawn = Drawn("stars(rbind(c(0, 4, 0, 4), c(2, 2, 1, 0), c(4, 0, 4, 4)), locations = c(0, 0), mar = par('mar'))")
+    assert polygons(drawn)[1] == pytest.approx(np.array([[0.5, 0], [0, 0.5], [-0.25, 0], [0, 0]]))
+
+
+def test_association_bars_have_the_area_of_observed_less_expected():
+    sides = [bar[2] - bar[0] for bar in polygons(Drawn("assocplot(matrix(c(30, 10, 10, 30), 2))"))[:4]]
+    assert [width * height for width, height in sides] == pytest.approx([-10, 10, 10, -10])
+
+
+def test_the_quarters_of_a_fourfold_plot_keep_the_odds_ratio():
+    drawn = Drawn("fourfoldplot(matrix(c(30, 10, 20, 40), 2))")
+    a, b, c, d = [np.square(mark.paths[0][1] - mark.paths[0][0]).sum() for mark in drawn.page.of_kind(Polygons)[:4]]
+    assert a * d / (b * c) == pytest.approx(6)
+    assert {"30", "Row: A", "Col: B"} <= set(drawn.page.texts())
+
+
+def test_a_design_plot_spans_the_summaries_of_each_factor():
+    drawn = Drawn("plot.design(breaks ~ wool + tension, data = warpbreaks, fun = median, col = 'red')")
+    assert drawn.red_paths()[1] == pytest.approx(np.array([[1, 24], [1, 27]]), abs=1.5)
+    assert {"median of breaks", "wool", "H"} <= set(drawn.page.texts())
+
+
+def test_split_screens_share_a_page():
+    drawn = Drawn("split.screen(c(1, 2)); plot(1); screen(2); plot(2); close.screen(all.screens = TRUE)")
+    left, right = drawn.page.of_kind(Points)
+    assert len(drawn.pages) == 1
+    assert right.x[0] - left.x[0] == pytest.approx(drawn.page.width / 2)
