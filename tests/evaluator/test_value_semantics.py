@@ -80,3 +80,10 @@ def test_appending_reuses_spare_room():
 
 def test_a_subscript_that_copies_the_vector_keeps_the_copy():
     assert Session().run("x <- c(1, 2) + 0; x[{ y <- x; 1 }] <- 9; cat(x, y)") == "9 2 1 2"
+
+
+@pytest.mark.parametrize("operand", ["x", "(x)", "identity(x)", "as.vector(x)", "l$x", "(y <- x + 0)", "e[['x']]"])
+def test_arithmetic_overwrites_no_vector_that_can_still_be_seen(operand):
+    setup = "x <- y <- rep(1, 20000); l <- list(x = x + 0); e <- new.env(); e$x <- x + 0"
+    report = "cat(sum(z), sum(x), sum(y), sum(l$x), sum(e$x))"
+    assert Session().run(f"{setup}; z <- 2 * {operand} + {operand}; {report}") == "60000 20000 20000 20000 20000"
