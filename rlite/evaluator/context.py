@@ -9,7 +9,7 @@ from rlite.evaluator.dispatch import Dispatch, dispatch_of, next_method
 from rlite.evaluator.matching import UNMATCHED, Matching
 from rlite.evaluator.walker import Promise, expression_of, force, is_missing
 from rlite.syntax import deparse
-from rlite.values import MISSING, Call, Env, Symbol, Value
+from rlite.values import DOTS, MISSING, Call, Env, Symbol, Value
 from rlite.values.language import Tags
 
 if TYPE_CHECKING:
@@ -33,6 +33,12 @@ def matched_call(head: Value, formals: Sequence[str], matching: Matching, args: 
         elif position != UNMATCHED and args[position] is not MISSING:
             pairs.append((name, args[position]))
     return Call(head, [expression_of(arg) for _, arg in pairs], [name for name, _ in pairs])
+
+
+def passed_on(arg: Value, number: int) -> Value:
+    """How a matched call shows the `number`th argument that came through `...`: as `..1` unless it is a constant."""
+    expr = expression_of(arg)
+    return Symbol(f"..{number}") if type(arg) is Promise and type(expr) in (Symbol, Call) else expr
 
 
 class Context:
@@ -93,7 +99,11 @@ class Context:
 
     def matched_call(self) -> Call:
         """`match.call()`."""
-        return matched_call(self.call.fn, self.function.formal_names, self.matching, self.args)
+        args, written = list(self.args), self.call.args
+        if len(places := [at for at, arg in enumerate(written) if arg is DOTS]) == 1:
+            span = slice(places[0], places[0] + len(args) - len(written) + 1)
+            args[span] = [passed_on(arg, number) for number, arg in enumerate(args[span], 1)]
+        return matched_call(self.call.fn, self.function.formal_names, self.matching, args)
 
     def next_method(self, args: Sequence[Value] | None = None, tags: Sequence[str] | None = None) -> Value:
         """`NextMethod()`, on this call's arguments or on `args`."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rlite.evaluator import Context, Dots, Optional, Promise, builtin, call_function, current, evaluate, match_choice
-from rlite.evaluator.context import matched_call
+from rlite.evaluator.context import matched_call, passed_on
 from rlite.evaluator.matching import match_arguments
 from rlite.evaluator.walker import Frame, dots_element, dots_in, is_missing
 from rlite.values import (
@@ -132,7 +132,7 @@ def _expand_dots(call: Call, env: Env) -> Call:
             pairs.append((tag, arg))
         elif env.holder("...") is not None:
             for number, (name, held) in enumerate(dots_in(env).items(), 1):
-                pairs.append((name, Symbol(f"..{number}") if type(held) is Promise else held))
+                pairs.append((name, passed_on(held, number)))
     return Call(call.fn, [arg for _, arg in pairs], [tag for tag, _ in pairs])
 
 
