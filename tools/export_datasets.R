@@ -2,7 +2,7 @@
 #   Rscript tools/export_datasets.R
 packages <- c(
   "datasets", "MASS", "boot", "carData", "faraway", "lmtest", "HistData", "ISLR", "ISLR2", "dslabs",
-  "ggplot2", "dplyr", "tidyr", "forcats", "stringr", "lubridate"
+  "ggplot2", "dplyr", "tidyr", "forcats", "stringr", "lubridate", "modelr", "reshape2"
 )
 root <- "rlite/library/datasets/data"
 
@@ -33,3 +33,11 @@ for (package in packages) {
   }
 }
 write.table(contents, file.path(root, "topics.tsv"), sep = "\t", quote = FALSE, row.names = FALSE, col.names = FALSE)
+
+# The example files that system.file() finds.
+for (package in c("dslabs", "readr")) {
+  folder <- file.path(dirname(root), "files", package, "extdata")
+  dir.create(folder, recursive = TRUE, showWarnings = FALSE)
+  files <- list.files(system.file("extdata", package = package), full.names = TRUE)
+  file.copy(grep("[.]pdf$", files, value = TRUE, invert = TRUE), folder, overwrite = TRUE)
+}

@@ -139,7 +139,7 @@ def drops_empty_groups(data: List) -> bool:
 
 
 def check_frame(data: Value, name: str = ".data") -> List:
-    if not is_frame(data):
+    if not is_frame(data) or attr(data, "row.names") is None:
         raise abort(f"`{name}` must be a data frame, not {describe(data)}.")
     return data
 

@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 from rlite.evaluator import builtin, current, generic, private_errors, session_state
 from rlite.evaluator.conditions import Handler
 from rlite.library.dplyr.grouping import Columns, Grouping, table_columns
-from rlite.library.rlang.errors import abort
+from rlite.library.rlang.errors import abort, caused_by
 from rlite.library.rlang.masks import eval_tidy
 from rlite.library.rlang.quosures import Quosure
 from rlite.library.rlang.vectors import vec_slice
 from rlite.library.tibble.construct import make_tibble
-from rlite.syntax import deparse, is_syntactic, quote_name
-from rlite.values import Array, Call, List, RError, Value, as_strings, is_frame, row_count, warn
+from rlite.syntax import deparse, quote_name
+from rlite.values import Array, List, RError, Value, as_strings, is_frame, row_count, warn
 from rlite.values.arrays import np
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -144,10 +144,9 @@ class Mask:
         record = interp.stack[-1]
 
         def report(kind: str, message: str, call: Value) -> list[str]:
-            function = call.name if type(call) is Call and call is not record.call else ""
-            cause = f" in `{function}{'()' * is_syntactic(function)}`" if function else ""
+            cause = caused_by(kind, message, None if call is record.call else call)
             label = f"{quote_name(name)} = " * bool(name) + quosure.label
-            return [f"ℹ In argument: `{label}`.", *self._place(), f"Caused by {kind}{cause}:", f"! {message}"]
+            return [f"ℹ In argument: `{label}`.", *self._place(), *cause]
 
         def collect(condition: List) -> None:
             text = "".join(part or "" for part in as_strings(condition.get("message")))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Dots, Invisible, builtin, option, rcall, write_lines
+from rlite.evaluator import Dots, Invisible, Promise, builtin, option, rcall, write_lines
 from rlite.library.knitr.table_text import Table, html_text, latex_text, pipe_lines, rst_lines, simple_lines
 from rlite.values import (
     List,
     RError,
+    Symbol,
     Value,
     Vector,
     as_bool,
@@ -49,7 +50,7 @@ def _columns(x: Value) -> tuple[list[Value], list[str] | None, list[str] | None]
         rows, count = dim_of(x) or (0, 0)
         columns = [x.take(np.arange(rows) + at * rows) for at in range(count)]
         return columns, dimnames_of(x)[1], dimnames_of(x)[0]
-    frame = x if is_frame(x) else rcall("as.data.frame", x)
+    frame = x if is_frame(x) else rcall("as.data.frame", Promise(Symbol("x"), None, x))
     pairs: list[tuple[str, Value]] = []
     for name, column in frame.items():
         if is_frame(column) or len(dim_of(column) or ()) == 2:
@@ -79,6 +80,8 @@ def _table(
 ) -> Table:
     columns, header, labels = _columns(box(x))
     places, size = as_doubles(digits).tolist(), row_count(columns[0]) if columns else 0
+    if not columns:
+        raise RError("the table must have at least one column")
     if not places:
         raise RError("invalid 'digits' argument")
     cells = [_cells(column, places[at % len(places)], format_args) for at, column in enumerate(columns)]
@@ -152,9 +155,20 @@ def kable(
     return with_attrs(strings(lines), {"format": format, "class": "knitr_kable"})
 
 
+@builtin("x, format, caption = NULL, label = NULL")
+def kables(x: List, format: str | None, caption: str | None) -> Value:
+    """Several tables from `kable`, one after another."""
+    wanted = format or as_str(option("knitr.table.format", "pipe"), "format")
+    if _FORMATS.get(wanted) not in ("pipe", "simple"):
+        raise unsupported(f'kables(format = "{wanted}")')
+    text = "\n\n".join("\n".join(map(str, as_strings(table))) for table in x.data)
+    lines = [text] if caption is None else [f"Table: {caption}", "", text]
+    return with_attrs(strings(lines), {"format": _FORMATS[wanted], "class": "knitr_kable"})
+
+
 @builtin("x, ...", method=("print", "knitr_kable"))
 def print_kable(x: Value) -> Invisible:
     """Prints the lines of a table."""
     is_markup = as_strings(attr(x, "format")) in (["html"], ["latex"])
-    write_lines(["", ""] * (not is_markup) + as_strings(x))
+    write_lines(["", ""] * (not is_markup) + [line or "" for line in as_strings(x)])
     return Invisible(x)

@@ -4,8 +4,19 @@ from __future__ import annotations
 
 import os
 
-from rlite.evaluator import Invisible, Strings, builtin, option, write_lines
-from rlite.values import RError, Value, as_bool, as_strings, length, strings, with_attrs, with_class
+from rlite.evaluator import Context, Invisible, Strings, builtin, option, print_value, write_lines
+from rlite.values import (
+    RError,
+    Value,
+    as_bool,
+    as_strings,
+    length,
+    make_list,
+    na_vector,
+    strings,
+    with_attrs,
+    with_class,
+)
 
 
 @builtin("fmt = NULL, excludes = NULL")
@@ -47,6 +58,33 @@ def include_graphics(path: Strings, dpi: Value, error: bool | None) -> Value:
 def asis_output(x: Value, meta: Value, cacheable: Value) -> Value:
     """Marks text to go into the rendered page as it is."""
     return with_attrs(x, {"class": "knit_asis", "knit_meta": meta, "knit_cacheable": cacheable})
+
+
+@builtin("url, height = '400px'", name=("include_url", "include_app"))
+def include_url(url: str, height: Value, context: Context) -> Value:
+    """Marks a web page or Shiny app for embedding in the rendered page."""
+    shown = url + "?showcase=0" * (context.generic == "include_app" and "?" not in url)
+    return make_list({"url": shown, "height": height, "url.orig": url}, classes=["knit_embed_url", "knit_asis_url"])
+
+
+@builtin("x, type = 'latex', ...")
+def raw_block(x: Strings, type: str) -> Value:
+    """Marks text as being in one output format already."""
+    return asis_output("\n".join(["", f"```{{={type}}}", *map(str, x), "```", ""]), None, na_vector())
+
+
+@builtin("x, ...", name=("raw_html", "raw_latex"))
+def raw_markup(x: Strings, context: Context) -> Value:
+    """Marks text as being HTML or LaTeX already."""
+    return raw_block(x, context.generic.removeprefix("raw_"))
+
+
+@builtin("x, ...", name="normal_print", visible=False)
+@builtin("x, ...", generic=True, visible=False)
+def knit_print(x: Value) -> Value:
+    """Prints a value as a chunk does."""
+    print_value(x)
+    return x
 
 
 @builtin("words, sep = ', ', and = ' and ', before = '', after = before, oxford_comma = TRUE")

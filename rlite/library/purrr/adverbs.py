@@ -12,8 +12,8 @@ from rlite.evaluator import (
     LazyDots,
     Promise,
     Thunk,
+    apply_function,
     builtin,
-    call_function,
     captured_output,
     current,
     force,
@@ -25,10 +25,12 @@ from rlite.library.purrr.plucking import mapper
 from rlite.library.rlang.lambdas import as_lambda
 from rlite.library.rlang.masks import data_mask
 from rlite.library.rlang.quosures import capture_dots, dynamic_dots
-from rlite.values import Value, as_str, make_list, strings
+from rlite.values import DOTS, Env, Value, as_str, make_call, make_list, strings
+
+_PASSING_ON = make_call(".f", DOTS)
 
 
-def _function(name: str, body: Callable[[Dots, Context], Value]) -> Value:
+def made_function(name: str, body: Callable[[Dots, Context], Value]) -> Value:
     def run(dots: LazyDots, context: Context) -> Value:
         """A function made by one of purrr's adverbs."""
         return body(dots, context)
@@ -37,7 +39,7 @@ def _function(name: str, body: Callable[[Dots, Context], Value]) -> Value:
 
 
 def _call(function: Value, dots: Dots, context: Context) -> Value:
-    return call_function(function, dots.values, dots.names, context.caller, ".f")
+    return apply_function(function, dots.values, dots.tags, _PASSING_ON, Env(context.caller, {"...": dots}))
 
 
 def _attempt(function: Value, dots: Dots, context: Context, otherwise: Value, quiet: bool) -> dict[str, Value]:
@@ -58,14 +60,16 @@ def _attempt(function: Value, dots: Dots, context: Context, otherwise: Value, qu
 def safely(f: Value, otherwise: Value, quiet: bool) -> Value:
     """A function that gives a list of its result and its error, one of which is NULL."""
     function = mapper(f)
-    return _function("safely", lambda dots, context: _attempt(function, dots, context, otherwise, quiet))
+    return made_function("safely", lambda dots, context: _attempt(function, dots, context, otherwise, quiet))
 
 
 @builtin(".f, otherwise = NULL, quiet = TRUE")
 def possibly(f: Value, otherwise: Value, quiet: bool) -> Value:
     """A function that gives a default value in place of an error."""
     function = mapper(f)
-    return _function("possibly", lambda dots, context: _attempt(function, dots, context, otherwise, quiet)["result"])
+    return made_function(
+        "possibly", lambda dots, context: _attempt(function, dots, context, otherwise, quiet)["result"]
+    )
 
 
 @builtin(".f")
@@ -89,14 +93,14 @@ def quietly(f: Value) -> Value:
         said = {f"{kind}s": strings(texts) for kind, texts in heard.items()}
         return make_list({"result": result, "output": "".join(pieces).removesuffix("\n"), **said})
 
-    return _function("quietly", body)
+    return made_function("quietly", body)
 
 
 @builtin(".p")
 def negate(p: Value) -> Value:
     """A predicate that gives the opposite answer."""
     function = mapper(p)
-    return _function("negate", lambda dots, context: rcall("!", _call(function, dots, context)))
+    return made_function("negate", lambda dots, context: rcall("!", _call(function, dots, context)))
 
 
 @builtin("..., .dir = c('backward', 'forward')")
@@ -111,7 +115,7 @@ def compose(parts: LazyDots, dir: Choice) -> Value:
             dots = Dots([_call(function, dots, context)])
         return force(dots.values[0]) if len(dots) else None
 
-    return _function("composed", body)
+    return made_function("composed", body)
 
 
 @builtin(".f, ...")
@@ -128,4 +132,4 @@ def partial(f: Value, context: Context, fixed: LazyDots) -> Value:
         items = first + dots.items() + last
         return _call(function, Dots([arg for _, arg in items], tuple(name for name, _ in items)), inner)
 
-    return _function("partialised", body)
+    return made_function("partialised", body)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import product
-
-from rlite.evaluator import Context, Dots, LazyDots, Strings, builtin, library_function, private_errors, rcall
-from rlite.library.purrr.mapping import caller, elements_of, simplified
+from rlite.evaluator import Context, LazyDots, Strings, builtin, library_function, private_errors, rcall
+from rlite.library.purrr.mapping import elements_of, simplified
 from rlite.library.purrr.plucking import plucked
 from rlite.library.rlang.combining import stacked_row_names, vec_c, vec_cast
 from rlite.library.rlang.errors import abort, describe
@@ -17,7 +15,6 @@ from rlite.values import (
     RError,
     Value,
     Vector,
-    as_bool,
     as_list,
     as_str,
     box,
@@ -39,7 +36,7 @@ from rlite.values.arrays import np
 _KINDS = {"lgl": "logical", "int": "integer", "dbl": "double", "chr": "character"}
 
 
-def _is_list(x: Value) -> bool:
+def is_plain_list(x: Value) -> bool:
     return isinstance(x, List) and (not is_object(x) or inherits(x, "list"))
 
 
@@ -51,7 +48,7 @@ def _checked(x: Value, frames: bool = False) -> List:
     return x
 
 
-def _from_pairs(pairs: list[tuple[str, Value]], named: bool = False) -> List:
+def from_pairs(pairs: list[tuple[str, Value]], named: bool = False) -> List:
     names = [name for name, _ in pairs]
     return make_list([value for _, value in pairs], names if named or any(names) else None)
 
@@ -104,14 +101,14 @@ def list_flatten(x: List, name_spec: str, name_repair: Value) -> List:
     """Removes one level of nesting from a list."""
     pairs: list[tuple[str, Value]] = []
     for outer, item in x.items():
-        if not _is_list(item):
+        if not is_plain_list(item):
             pairs.append((outer, item))
             continue
         for number, (inner, value) in enumerate(item.items(), 1):
             inner = inner or (str(number) if outer and len(item) > 1 else "")
             both = name_spec.replace("{outer}", outer).replace("{inner}", inner)
             pairs.append((both if outer and inner else outer or inner, value))
-    return _from_pairs(list(zip(repair_names([name for name, _ in pairs], name_repair), [value for _, value in pairs])))
+    return from_pairs(list(zip(repair_names([name for name, _ in pairs], name_repair), [value for _, value in pairs])))
 
 
 def simplify_list(x: List, strict: bool, ptype: Value) -> Value:
@@ -141,6 +138,12 @@ def simplify_by_unlisting(x: Value, context: Context) -> Value:
     return x
 
 
+@builtin(".x, .type = NULL")
+def simplify_all(x: List, context: Context) -> List:
+    """Each element as one vector, where it can be."""
+    return make_list([simplify_by_unlisting(item, context) for item in x.data], names_of(x))
+
+
 @builtin(".x")
 def flatten(x: List) -> List:
     """The elements of the elements, in one list."""
@@ -148,7 +151,7 @@ def flatten(x: List) -> List:
     for outer, item in x.items():
         names = names_of(item) or [outer if length(item) == 1 else ""] * length(item)
         pairs += zip(names, elements_of(item))
-    return _from_pairs(pairs)
+    return from_pairs(pairs)
 
 
 @builtin(".x", name=tuple(f"flatten_{suffix}" for suffix in _KINDS))
@@ -157,9 +160,11 @@ def flatten_to_vector(x: List, context: Context) -> Value:
     return rcall(context.generic.replace("flatten", "purrr::map"), flatten(x), library_function("identity"))
 
 
-@builtin(".x, .id = NULL", name=("flatten_df", "flatten_dfr"))
-def flatten_to_frame(x: List, id: Value) -> Value:
-    """The elements of the elements, stacked as rows."""
+@builtin(".x, .id = NULL", name=("flatten_df", "flatten_dfr", "flatten_dfc"))
+def flatten_to_frame(x: List, id: Value, context: Context) -> Value:
+    """The elements of the elements, stacked as rows or put side by side."""
+    if context.generic == "flatten_dfc":
+        return rcall("dplyr::bind_cols", flatten(x))
     return rcall("dplyr::bind_rows", flatten(x), **{".id": id})
 
 
@@ -181,7 +186,8 @@ def transpose(l_: List, names: Strings | None) -> List:
 def list_transpose(x: List, template: Vector | None, simplify: Vector, ptype: Value, default: Value) -> List:
     """Turns a list of lists inside out, and makes vectors where it can."""
     names = list(dict.fromkeys(name for item in x.data for name in names_of(item) or ()))
-    keys = template.tolist() if template else names or list(range(1, max(map(length, x.data), default=0) + 1))
+    positions: list[Value] = list(range(1, max(map(length, x.data), default=0) + 1))
+    keys = template.tolist() if template else names or positions
     wanted, rows = next(iter(simplify.tolist()), None), []
     for key in keys:
         own_default, own_type = (v.get(key) if isinstance(v, List) else v for v in (default, ptype))
@@ -194,13 +200,13 @@ def _updated(x: List, changes: list[tuple[str, Value]], how: str) -> List:
     pairs = x.items()
     for number, (name, new) in enumerate(changes):
         at = next((at for at, (own, _) in enumerate(pairs) if own == name), len(pairs)) if name else number
-        old = pairs[at][1] if at < len(pairs) else None
-        if how != "list_assign" and _is_list(old) and _is_list(new):
+        old: Value = pairs[at][1] if at < len(pairs) else None
+        if how != "list_assign" and is_plain_list(old) and is_plain_list(new):
             new = _updated(old, new.items(), how)
         elif how == "list_merge" and not inherits(new, "rlang_zap"):
             new = rcall("c", old, new)
         pairs[at : at + 1] = [(pairs[at][0] if at < len(pairs) else name, new)]
-    return _from_pairs([pair for pair in pairs if not inherits(pair[1], "rlang_zap")])
+    return from_pairs([pair for pair in pairs if not inherits(pair[1], "rlang_zap")])
 
 
 @builtin(".x, ...", name=("list_assign", "list_modify", "list_merge"))
@@ -226,20 +232,3 @@ def rep_along(along: Value, x: Value) -> Value:
 def prepend(x: Value, values: Value, before: int | None) -> Value:
     """Inserts values at the start, or before a position."""
     return rcall("append", x, values, (before or 1) - 1)
-
-
-@builtin(".l, .filter = NULL", name=("cross", "cross_df"))
-def cross(l_: List, filter: Value, context: Context) -> Value:
-    """All combinations of the elements of lists, the first varying fastest, less those that the filter picks."""
-    rows = [row[::-1] for row in product(*map(elements_of, l_.data[::-1]))]
-    if filter is not None:
-        unwanted = caller(filter, Dots([]), [""] * len(l_))
-        rows = [row for row in rows if not as_bool(unwanted(*row), ".filter")]
-    listed = List([make_list(row, names_of(l_)) for row in rows])
-    return rcall("dplyr::bind_rows", listed) if context.generic == "cross_df" else listed
-
-
-@builtin(".x, .y, .filter = NULL")
-def cross2(x: Value, y: Value, filter: Value, context: Context) -> Value:
-    """All pairs of the elements of two lists."""
-    return cross(List([x, y]), filter, context)

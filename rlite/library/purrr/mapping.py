@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rlite.evaluator import Context, Dots, Invisible, LazyDots, Promise, apply_function, builtin, current, rcall
+from rlite.evaluator.conditions import Handler
 from rlite.library.purrr.plucking import mapper
 from rlite.library.rlang.combining import vec_c, vec_cast
-from rlite.library.rlang.errors import abort, describe
+from rlite.library.rlang.errors import abort, caused_by, describe, generic_call
 from rlite.library.rlang.vectors import chop, common_size, is_vector
 from rlite.values import (
     DOTS,
@@ -19,6 +20,7 @@ from rlite.values import (
     Value,
     Vector,
     as_list,
+    as_str,
     box,
     coerce,
     combine,
@@ -30,12 +32,14 @@ from rlite.values import (
     names_vector,
     row_count,
     strings,
+    type_of,
     unbox,
     with_attrs,
 )
 
 _KINDS = {"lgl": "logical", "int": "integer", "dbl": "double", "chr": "character"}
 _UNBOXED: dict[str, type] = {"logical": bool, "integer": int, "double": float, "character": str}
+_SINGLE_VALUES = {"logical": "a logical value", "integer": "an integer", "double": "a number", "character": "a string"}
 _FIRST, _SECOND = (make_call("[[", Symbol(name), Symbol("i")) for name in (".x", ".y"))
 Names = Sequence[str] | None
 
@@ -69,29 +73,32 @@ def caller(f: Value, dots: Dots, tags: Sequence[str] = ("",)) -> Callable[..., V
     return run
 
 
-def _in_index(error: RError, at: int, names: Names) -> RError:
-    """`error`, saying which element it arose at, unless a handler has already claimed it."""
-    if error.signalled:
-        return error
-    name = [f"ℹ With name: {names[at]}."] if names and names[at] else []
-    return abort(f"ℹ In index: {at + 1}.", *name, "Caused by error:", f"! {error.message}")
-
-
 def mapped(run: Callable[..., Value], inputs: Sequence[list[Value]], names: Names, kind: str = "") -> list[Value]:
     """The result for each row of `inputs`; with a `kind`, each is a single value of that type."""
-    results, unboxed = [], _UNBOXED.get(kind)
-    try:
+    results, unboxed, interp = list[Value](), _UNBOXED.get(kind), current()
+    record = interp.stack[-1]
+
+    def locate(condition: Value) -> None:
+        at, call = len(results), rcall("conditionCall", condition)
+        name = names[at] if names else ""
+        place = [f"ℹ In index: {at + 1}.", *[f"ℹ With name: {name}."] * bool(name)]
+        cause = caused_by("error", as_str(rcall("conditionMessage", condition)), call)
+        error = RError("\n".join(place + cause), generic_call(record))
+        fields = {"message": error.message, "parent": condition, "location": at + 1, "name": name or None}
+        classes = ["purrr_error_indexed", "rlang_error", "error", "condition"]
+        error.condition = make_list(fields | {"call": error.call}, classes=classes)
+        raise error
+
+    with interp.conditions.handling(Handler("error", locate)):
         for row in zip(*inputs):
             result = run(*row)
             results.append(_single(result, kind) if kind and type(result) is not unboxed else result)
-    except RError as error:
-        raise _in_index(error, len(results), names) from None
     return results
 
 
 def _single(result: Value, kind: str) -> Value:
     if length(result) != 1:
-        raise abort(f"Result must be length 1, not {length(result)}.")
+        raise RError(f"Result must be length 1, not {length(result)}.", None)
     result = box(result)
     if isinstance(result, Vector):
         result, item = Vector(result.kind, result.data), result.tolist()[0]
@@ -100,7 +107,8 @@ def _single(result: Value, kind: str) -> Value:
             return unbox(coerce(result, kind))
         if kind != "character" and result.kind != "character" and (item is None or fits.get(kind, True)):
             return unbox(coerce(result, kind))
-    raise abort(f"Can't coerce from {describe(result)} to {'an' if kind == 'integer' else 'a'} {kind}.")
+    source = _SINGLE_VALUES.get(type_of(result)) or describe(result)
+    raise RError(f"Can't coerce from {source} to {'a double' if kind == 'double' else _SINGLE_VALUES[kind]}.", None)
 
 
 def simplified(results: list[Value], names: Names, ptype: Value = None) -> Value:
@@ -131,9 +139,8 @@ def recycled(values: Sequence[Value], arguments: Sequence[str]) -> tuple[list[li
     inputs = [elements_of(value, label) for value, label in zip(values, arguments)]
     size = common_size([List(own) for own in inputs], arguments)
     names = names_of(values[0]) if values else None
-    return [own * size if len(own) == 1 else own for own in inputs], names * size if names and len(
-        names
-    ) == 1 else names
+    names = names * size if names and len(names) == 1 else names
+    return [own * size if len(own) == 1 else own for own in inputs], names
 
 
 def indices_of(x: Value) -> list[Any]:

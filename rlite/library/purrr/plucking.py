@@ -42,8 +42,10 @@ reexport("base", "%||%")
 reexport(
     "rlang",
     "exec is_atomic is_character is_double is_empty is_formula is_function is_integer is_list is_logical is_null "
-    "is_vector set_names",
+    "is_vector set_names is_bare_numeric",
 )
+for _kind in ("atomic", "character", "double", "integer", "list", "logical", "vector"):
+    reexport("rlang", f"is_bare_{_kind} is_scalar_{_kind}")
 _ABSENT = object()
 
 

@@ -96,3 +96,11 @@ def read_file(file: Value, locale: Value) -> str:
 def read_rds(file: Value) -> Value:
     """Reads the object in an .rds file."""
     return rcall("readRDS", file)
+
+
+@builtin("file = NULL")
+def readr_example(file: Value) -> Value:
+    """The path of one of readr's example files, or the names of them all."""
+    if file is None:
+        return rcall("list.files", rcall("system.file", "extdata", package="readr"))
+    return rcall("system.file", "extdata", file, package="readr", mustWork=True)

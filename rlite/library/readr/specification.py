@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rlite.evaluator import Context, Dots, builtin, write_lines
+from rlite.evaluator import Context, Dots, LazyDots, builtin, call_function, library_function, muffled, write_lines
 from rlite.library.rlang.errors import abort
 from rlite.library.utils.structure import layout_from
 from rlite.syntax import deparse, quote_name
@@ -140,3 +140,11 @@ def print_collector(x: Value) -> Value:
     """Prints the type of a column."""
     write_lines([f"<{class_of(x)[0]}>"])
     return x
+
+
+@builtin("file, ...", name=tuple(f"spec_{kind}" for kind in ("csv", "csv2", "tsv", "delim", "table")))
+def spec_of_file(file: Value, dots: LazyDots, context: Context) -> Value:
+    """The column types that reading a file would give."""
+    reader = library_function(context.generic.replace("spec_", "readr::read_"))
+    with muffled("message"):
+        return attr(call_function(reader, [file, *dots.values], ["", *dots.names]), "spec")

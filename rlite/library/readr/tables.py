@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rlite.evaluator import Context, Strings, builtin, current, message, option, write_lines
+from rlite.evaluator import Context, Promise, Strings, builtin, current, message, muffled, option, write_lines
 from rlite.library.base.io.cells import Cells
 from rlite.library.readr.parsers import Locale, parse_cells
 from rlite.library.readr.specification import Specification, kind_of
@@ -124,9 +124,10 @@ def typed_tibble(table: Table, reading: Reading) -> List:
 
 
 @builtin("x")
-def problems(x: Value) -> Value:
+def problems(x: Promise) -> Value:
     """The cells and rows that could not be read as their columns' types."""
-    held = attr(x, "problems")
+    with muffled():
+        held = attr(x.force(), "problems")
     return held.vars.get("table") if isinstance(held, Env) else held if is_frame(held) else _problems_table([], "")
 
 

@@ -1,4 +1,4 @@
-"""Dates and times from text, by ISO 8601 or by a format, and times of day as values of class "hms"."""
+"""Dates and times from text, by ISO 8601 or by a format."""
 
 from __future__ import annotations
 
@@ -8,11 +8,9 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
-from rlite.evaluator import Dots, Doubles, builtin, write_lines
-from rlite.formatting.text import pad_all
+from rlite.library.hms.times import CLOCK
 from rlite.library.rlang.errors import abort
-from rlite.library.utils.structure import layout_from
-from rlite.values import Value, as_doubles, strings
+from rlite.values import Value
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _ZONE = r"(?P<z>Z|[-+]\d\d(?::?\d\d)?)"
@@ -113,44 +111,4 @@ def time_reader(kind: str, layout: str, tz: str) -> Callable[[str], float | None
 def time_attributes(kind: str, tz: str) -> dict[str, Value]:
     if kind == "datetime":
         return {"class": ["POSIXct", "POSIXt"], "tzone": tz}
-    return {"class": "Date"} if kind == "date" else {"class": ["hms", "difftime"], "units": "secs"}
-
-
-def clock_texts(seconds: Doubles) -> list[str | None]:
-    known = [number for number in seconds.tolist() if abs(number) < 1e15]
-    decimals = max((len(f"{number:.6f}".rstrip("0").partition(".")[2]) for number in known), default=0)
-    width = 2 + bool(decimals) + decimals
-
-    def text(number: float) -> str:
-        minutes, rest = divmod(abs(number), 60)
-        return f"{'-' * (number < 0)}{minutes // 60:02.0f}:{minutes % 60:02.0f}:{rest:0{width}.{decimals}f}"
-
-    return [text(number) if abs(number) < 1e15 else None for number in seconds.tolist()]
-
-
-@builtin("x, ...", name="as.character.hms")
-def clock_text(x: Doubles) -> Value:
-    """Times of day as hours, minutes and seconds."""
-    return strings(clock_texts(x))
-
-
-@builtin("x, ...", method=("format", "hms"))
-def format_clock(x: Doubles) -> Value:
-    """Times of day as hours, minutes and seconds, of one width."""
-    return strings(pad_all([text or "NA" for text in clock_texts(x)]))
-
-
-@builtin("object, ...", method=("str", "hms"), visible=False)
-def str_clock(object_: Doubles, dots: Dots) -> None:
-    """Shows the first few times of day."""
-    layout, count = layout_from(dots), len(object_)
-    shown = " ".join(text or "NA" for text in clock_texts(object_[:4])) + " ..." * (count > 4)
-    size = f"[1:{count}] " if layout.give_length and count != 1 else "" if count == 1 else " "
-    write_lines([f" 'hms' num {size}{shown}", f'{layout.indent_str}- attr(*, "units")= chr "secs"'])
-
-
-@builtin("x, ...", method=("print", "hms"), visible=False)
-def print_clock(x: Value) -> Value:
-    """Prints times of day, one on each line."""
-    write_lines(format_clock(as_doubles(x)).tolist() or ["hms()"])
-    return x
+    return {"class": "Date"} if kind == "date" else CLOCK

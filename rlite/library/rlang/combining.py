@@ -91,11 +91,13 @@ def _common_prototype(values: Sequence[Value], names: Sequence[str]) -> Value:
         return make_factor(_NOTHING, strings(levels), inherits(first, "ordered"))
     if any(map(is_factor, values)):
         return strings([])
-    model = next((value for value in values if inherits(value, "POSIXct")), first)
+    model = next((value for value in values if inherits(value, "POSIXct", "glue")), first)
     attrs = attrs_except(model, "names", "dim", "dimnames", "tsp")
     if _family(first) == "duration" and len({str(attr(value, "units")) for value in values}) > 1:
         attrs["units"] = strings(["secs"])
-    elif _family(first) != "time" and (inherits(first, "ts") or len({class_of(v)[0] for v in values}) > 1):
+    elif not inherits(model, "Date", "POSIXct", "glue") and (
+        inherits(first, "ts") or len({class_of(v)[0] for v in values}) > 1
+    ):
         attrs = attrs if _family(first) == "duration" else {}
     return coerce(None, common_kind(value.kind for value in values)).replace_attrs(attrs)
 

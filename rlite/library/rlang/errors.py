@@ -3,8 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from textwrap import wrap
 
-from rlite.evaluator import Context, Dots, builtin, current, session_state
+from rlite.evaluator import (
+    Context,
+    Dots,
+    Promise,
+    Strings,
+    Thunk,
+    builtin,
+    current,
+    library_function,
+    option,
+    rcall,
+    session_state,
+)
+from rlite.syntax import is_syntactic
 from rlite.values import (
     Call,
     Function,
@@ -12,6 +26,7 @@ from rlite.values import (
     RError,
     Symbol,
     Value,
+    as_int,
     as_strings,
     attrs_of,
     box,
@@ -31,11 +46,21 @@ from rlite.values.errors import THIS_CALL
 _BULLETS = {"i": "ℹ ", "x": "✖ ", "v": "✔ ", "*": "• ", "!": "! ", ">": "→ ", " ": "  "}
 
 
+def generic_call(record: object) -> Value:
+    """The call that a builtin's errors name: that of the generic, not of the method."""
+    return Call(Symbol(record.generic), record.call.args, record.call.tags) if type(record) is Context else THIS_CALL
+
+
 def abort(*lines: str) -> RError:
     """The error to raise; lines after the first carry their own bullets."""
-    record = current().stack[-1] if current().stack else None
-    call = Call(Symbol(record.generic), record.call.args, record.call.tags) if type(record) is Context else THIS_CALL
-    return RError("\n".join(lines), call, ("rlang_error",))
+    return RError("\n".join(lines), generic_call(current().stack[-1] if current().stack else None), ("rlang_error",))
+
+
+def caused_by(kind: str, message: str, call: Value) -> list[str]:
+    """The lines that tell of the "error" or "warning" behind another."""
+    function = call.name if type(call) is Call else ""
+    place = f" in `{function}{'()' * is_syntactic(function)}`" if function else ""
+    return [f"Caused by {kind}{place}:", message if message.startswith("ℹ ") else f"! {message}"]
 
 
 class _Deprecations(set[str]):
@@ -48,6 +73,11 @@ def deprecate(*lines: str) -> None:
     if lines[0] not in given:
         given.add(lines[0])
         warn("\n".join(lines), None)
+
+
+def warn_wrapped(headline: str, *lines: str) -> None:
+    """Warns, with the first line wrapped to the console's width."""
+    warn("\n".join([*wrap(headline, as_int(option("width")) - 1, break_on_hyphens=False), *lines]), None)
 
 
 def listing(items: Sequence[str], last: str = "and") -> str:
@@ -108,3 +138,11 @@ def inform(message: Value, class_: Value, fields: Dots) -> None:
     """Signals a message of the given class."""
     condition = _condition(message, [*as_strings(class_), "rlang_message", "message"], fields)
     current().conditions.message(condition.get("message") + "\n", condition)
+
+
+@builtin("expr, classes = 'condition'")
+def catch_cnd(expr: Promise, classes: Strings) -> Value:
+    """The first condition that the code signals, or NULL."""
+    handlers = {name: library_function("identity") for name in classes if name}
+    caught = rcall("tryCatch", Promise(Thunk(lambda: List([expr.force()])), current().global_env), **handlers)
+    return caught if inherits(caught, "condition") else None

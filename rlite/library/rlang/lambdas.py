@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, LazyDots, as_function, builtin, call_function, current, evaluate
+from rlite.evaluator import (
+    Context,
+    LazyDots,
+    as_function,
+    builtin,
+    call_function,
+    current,
+    evaluate,
+    print_default,
+    write_lines,
+)
 from rlite.library.rlang.errors import abort, describe
 from rlite.library.rlang.quosures import dynamic_dots
 from rlite.values import (
@@ -62,3 +72,11 @@ def exec_(fn: Value, dots: LazyDots, env: Env | None, context: Context) -> Value
 def eval_bare(expr: Value, env: Env | None, context: Context) -> Value:
     """Evaluates an expression in an environment."""
     return evaluate(expr, env or context.caller)
+
+
+@builtin("x, ...", method=("print", "rlang_lambda_function"), visible=False)
+def print_lambda(x: Value) -> Value:
+    """Prints a function that was made from a formula."""
+    write_lines(["<lambda>"])
+    print_default(x)
+    return x

@@ -38,7 +38,7 @@ def eval_tidy(quosure: Quosure, columns: dict[str, Value] | None = None) -> Valu
 
 
 def _pronoun_lookup(pronoun: List, name: str, is_data: bool) -> Value:
-    if not len(pronoun):
+    if not len(pronoun) or not isinstance(pronoun.data[0], Env):
         raise abort("Can't subset `.data` outside of a data mask context.")
     env = pronoun.data[0]
     if is_data and name not in env.vars:

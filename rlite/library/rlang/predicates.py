@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rlite.evaluator import Context, Dots, Optional, Strings, builtin, call_function
+from rlite.evaluator import Context, Dots, Optional, Strings, builtin, call_function, current
 from rlite.library.rlang.errors import abort, describe
 from rlite.library.rlang.lambdas import as_lambda
 from rlite.values import (
     MISSING,
     AnyVector,
-    Call,
     Function,
     List,
     Value,
@@ -20,6 +19,7 @@ from rlite.values import (
     combine,
     is_atomic,
     is_call,
+    is_object,
     length,
     logicals,
     names_of,
@@ -28,12 +28,23 @@ from rlite.values import (
     with_attr,
 )
 
+
+def _has_type(kind: str) -> Callable[[Value], bool]:
+    return lambda x: type_of(x) == kind
+
+
+def _is_number(x: Value) -> bool:
+    return type_of(x) in ("integer", "double")
+
+
 _TESTS: dict[str, Callable[[Value], bool]] = {
     "null": lambda x: x is None,
     "empty": lambda x: not length(x),
     "function": lambda x: isinstance(x, Function),
     "formula": lambda x: is_call(x, "~"),
-    "call": lambda x: type(x) is Call,
+    "bool": lambda x: type_of(x) == "logical" and box(x).tolist() in ([True], [False]),
+    "na": lambda x: is_atomic(x) and length(x) == 1 and bool(box(x).is_na()[0]),
+    "integerish": lambda x: _is_number(x) and all(v is None or v % 1 == 0 for v in box(x).tolist()),
     "atomic": is_atomic,
     "vector": lambda x: is_atomic(x) or isinstance(x, List),
     "true": lambda x: type_of(x) == "logical" and box(x).tolist() == [True],
@@ -41,14 +52,33 @@ _TESTS: dict[str, Callable[[Value], bool]] = {
     "string": lambda x: type_of(x) == "character" and length(x) == 1 and box(x).data[0] is not None,
     "named": lambda x: all(names_of(x) or [""]),
 }
-_KINDS = ("logical", "integer", "double", "character", "list", "symbol", "environment")
+_TYPES = ("logical", "integer", "double", "character", "list")
+_TESTS |= {kind: _has_type(kind) for kind in (*_TYPES, "environment")}
+_VECTORS = (*_TYPES, "atomic", "vector")
+_NAMES = [*_TESTS, "bare_numeric", *[f"{prefix}_{kind}" for prefix in ("bare", "scalar") for kind in _VECTORS]]
 
 
-@builtin("x, n = NULL", name=tuple(f"is_{kind}" for kind in (*_TESTS, *_KINDS)))
+@builtin("x, n = NULL", name=tuple(f"is_{kind}" for kind in _NAMES))
 def is_kind(x: Value, n: int | None, context: Context) -> bool:
-    """Whether a value is of the kind named and, if n is given, of that length."""
-    kind = context.generic.removeprefix("is_")
-    return (_TESTS[kind](x) if kind in _TESTS else type_of(x) == kind) and n in (None, length(x))
+    """Whether a value is of the kind named and, if n is given, of that length. A bare one has no class."""
+    *prefixes, kind = context.generic.split("_")
+    if ("bare" in prefixes and is_object(x)) or ("scalar" in prefixes and length(x) != 1):
+        return False
+    return _TESTS.get(kind, _is_number)(x) and n in (None, length(x))
+
+
+@builtin("pkg, ...")
+def is_installed(pkg: Strings) -> bool:
+    """Whether rlite has all these packages."""
+    return all(name and current().catalog.title(name) == name for name in pkg)
+
+
+@builtin("pkg, reason = NULL, ...", visible=False, ignore="reason")
+def check_installed(pkg: Strings) -> None:
+    """Raises an error unless rlite has all these packages."""
+    for name in pkg:
+        if not is_installed([name]):
+            raise abort(f'The package "{name}" is required.')
 
 
 @builtin("x, nm, ...")

@@ -293,3 +293,11 @@ def walrus(x: Promise, y: Promise) -> None:
 
 
 reexport("base", "%||%")
+
+
+@builtin("x, ...", method=("print", "quosures"), visible=False)
+def print_quosures(x: List) -> Value:
+    """Prints a list of quosures."""
+    write_lines(["<list_of<quosure>>", ""])
+    rcall("print", with_attr(x, "class", None))
+    return x

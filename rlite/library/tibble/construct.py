@@ -56,7 +56,9 @@ def without_specification(x: List) -> List:
     """`x` without readr's record of how its columns were read, which a change of columns outdates."""
     if not inherits(x, "spec_tbl_df"):
         return x
-    return with_attrs(x, {"spec": None, "problems": None, "class": [c for c in class_of(x) if c != "spec_tbl_df"]})
+    return with_attrs(
+        x, {"spec": None, "problems": None, "class": [c for c in class_of(x) if c != "spec_tbl_df"] or None}
+    )
 
 
 def plain_tibble(frame: List) -> List:

@@ -15,6 +15,7 @@ from rlite.values import (
     List,
     Value,
     as_int,
+    as_str,
     as_strings,
     box,
     dim_of,
@@ -95,6 +96,8 @@ def size_label(value: Value) -> str:
 
 def object_summary(value: Value) -> str:
     """The type of an element of a list column and, for a vector, its size."""
+    if inherits(value, "resample"):
+        return as_str(rcall("obj_sum.resample", value))
     name = type_abbreviation(value)
     return f"{name} {size_label(value)}" if is_vector(value) else name
 
@@ -113,12 +116,22 @@ def shaft_of(column: Value) -> Shaft:
     if is_object(column) and not inherits(column, "numeric", "integer", "ts"):
         arguments = ["%Y-%m-%d %H:%M:%S"] if inherits(column, "POSIXt") else []
         texts = as_strings(rcall("format", column, *arguments)) if row_count(column) else []
-        if inherits(column, "hms") and all(text.endswith((":00", "NA")) for text in texts):
-            texts = [text.removesuffix(":00").strip().rjust(5) for text in texts]
+        if inherits(column, "hms"):
+            return _clock_shaft([str(text).strip() for text in texts])
         return Shaft(["NA" if text is None else text for text in texts])
     if column.kind in ("integer", "double"):
         return _number_shaft(column.tolist())
     return Shaft([text or "NA" for text in as_strings(column if column.kind == "logical" else rcall("format", column))])
+
+
+def _clock_shaft(texts: list[str]) -> Shaft:
+    """Times without their hours, or else their seconds, where those are all zero."""
+    known = [text for text in texts if text != "NA"]
+    if all(text.startswith("00:") for text in known):
+        texts = ["NA " if text == "NA" else text[3:].replace(":", "'") + '"' for text in texts]
+    elif all(text.endswith(":00") for text in known):
+        texts = [text.removesuffix(":00") for text in texts]
+    return Shaft([text.rjust(max(widest(texts), 5)) for text in texts])
 
 
 def _text_shaft(texts: list[str | None]) -> Shaft:

@@ -112,6 +112,7 @@ def _expanded(data: List, dots: LazyDots, repair: Value) -> List:
 @verb("expand", f"data, ..., {_REPAIR}")
 def expand(data: List, dots: LazyDots, name_repair: Value) -> List:
     """All combinations of the values of some columns, within each group."""
+    check_frame(data, "data")
     table = _expanded(data, dots, name_repair)
     return tibble_like(data, table.items(), row_count(table), name_repair)
 
@@ -119,6 +120,7 @@ def expand(data: List, dots: LazyDots, name_repair: Value) -> List:
 @verb("complete", "data, ..., fill = list(), explicit = TRUE")
 def complete(data: List, dots: LazyDots, fill: List, explicit: bool) -> List:
     """Adds a row for each combination of some columns that is absent."""
+    check_frame(data, "data")
     table, marker = _expanded(data, dots, "check_unique"), ".rlite_original_row"
     marked = make_tibble([*data.items(), (marker, np.arange(row_count(data)))], row_count(data))
     if len(table):

@@ -176,6 +176,7 @@ def pivot_longer(
     values_transform: Value,
 ) -> List:
     """Turns the selected columns into rows of names and values."""
+    check_frame(data, "data")
     spec = build_longer_spec(
         data, cols, dots, names_to, names_prefix, names_sep, names_pattern, names_ptypes, names_transform, values_to
     )
@@ -197,6 +198,7 @@ def gather(
     data: List, key: Promise | None, value: Promise | None, dots: LazyDots, na_rm: bool, convert: bool, factor_key: bool
 ) -> List:
     """Turns the selected columns, or all of them, into rows of keys and values."""
+    check_frame(data, "data")
     key_name, value_name = new_name(key, "key"), new_name(value, "value")
     if selection := capture_dots(dots):
         chosen = {name: box(data.data[at]) for name, at in select_columns(data, selection).items()}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import Choice, LazyDots, Promise, builtin
-from rlite.library.dplyr.grouping import grouping_of, slice_rows, table_columns, with_columns
+from rlite.library.dplyr.grouping import check_frame, grouping_of, slice_rows, table_columns, with_columns
 from rlite.library.dplyr.mask import verb
 from rlite.library.rlang.combining import vec_assign
 from rlite.library.rlang.errors import abort, describe
@@ -17,6 +17,7 @@ from rlite.values.arrays import np
 @verb("drop_na", "data, ...")
 def drop_na(data: List, dots: LazyDots) -> List:
     """Drops the rows with a missing value in the selected columns, or in any."""
+    check_frame(data, "data")
     selection, incomplete = capture_dots(dots), np.zeros(row_count(data), bool)
     for at in select_columns(data, selection).values() if selection else range(len(data)):
         incomplete |= missing_mask(data.data[at], partly=True)
@@ -54,6 +55,7 @@ def _carried(sources: Array, missing: Array, order: Array, codes: Array) -> Arra
 @verb("fill", "data, ..., .by = NULL, .direction = c('down', 'up', 'downup', 'updown')")
 def fill(data: List, dots: LazyDots, by: Promise | None, direction: Choice) -> List:
     """Replaces each missing value with the nearest one above or below it in its group."""
+    check_frame(data, "data")
     grouping, columns = grouping_of(data, by), table_columns(data)
     steps = {"down": [1], "up": [-1], "downup": [1, -1], "updown": [-1, 1]}[direction]
     for name in select_columns(data, capture_dots(dots)):

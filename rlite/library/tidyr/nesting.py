@@ -6,7 +6,7 @@ from rlite.evaluator import LazyDots, Promise, builtin
 from rlite.library.dplyr.grouping import check_frame, group_vars
 from rlite.library.dplyr.mask import verb
 from rlite.library.rlang.combining import vec_c, vec_cast
-from rlite.library.rlang.errors import abort, deprecate
+from rlite.library.rlang.errors import abort, deprecate, warn_wrapped
 from rlite.library.rlang.list_of import list_of
 from rlite.library.rlang.quosures import Quosure, capture_dots, capture_optional
 from rlite.library.rlang.vectors import key_codes, vec_slice
@@ -59,14 +59,17 @@ def _unselected(data: List, selections: dict[str, dict[str, int]]) -> Pairs:
 @verb("nest", ".data, ..., .by = NULL, .key = NULL, .names_sep = NULL")
 def nest(data: List, dots: LazyDots, by: Promise | None, key: str | None, names_sep: str | None) -> List:
     """One row for each combination of the outer columns, with the other columns in a list of tibbles."""
+    check_frame(data, "data")
     arguments, outer = capture_dots(dots), capture_optional(by)
     if outer is not None and group_vars(data):
         raise abort("Can't supply `.by` when `.data` is a grouped data frame.")
     selections = _selections(data, arguments)
     if unnamed := [argument for argument in arguments if not argument[0]]:
-        deprecate(
+        written = ", ".join(quosure.label for _, quosure in unnamed)
+        warn_wrapped(
             "Supplying `...` without names was deprecated in tidyr 1.0.0.",
             "ℹ Please specify a name for each selection.",
+            f"ℹ Did you want `{key or 'data'} = {written if len(unnamed) == 1 else f'c({written})'}`?",
         )
         selections[key or "data"] = select_columns(data, unnamed)
     names = group_vars(data) if outer is None else list(select_columns(data, outer))
@@ -184,6 +187,7 @@ def unnest(
     sep: str | None,
 ) -> List:
     """Flattens lists of tables or vectors into rows and columns."""
+    check_frame(data, "data")
     selection = [("", quosure) for quosure in [capture_optional(cols)] if quosure] + capture_dots(dots)
     if selection:
         chosen = list(select_columns(data, selection))

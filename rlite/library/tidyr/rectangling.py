@@ -140,7 +140,7 @@ def unnest_longer(
         named = any(names_of(item) and not is_frame(item) for item in items)
         if indices_include or (indices_include is None and (named or indices_to is not None)):
             label = glued(indices_to, {"col": name}, 1, context.caller)[0] if indices_to else f"{value_name}_id"
-            new.append((label, _indices(items)))
+            new.insert(0, (label, _indices(items)))
         columns += new
         made += [own for own, _ in new]
     columns, size = unchopped(columns, made, row_count(data), keep_empty)

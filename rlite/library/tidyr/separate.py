@@ -45,6 +45,7 @@ def separate(
     data: List, col: Promise, into: Strings, sep: Value, remove: bool, convert: bool, extra: Value, fill: Value
 ) -> List:
     """Splits a column into several, at a pattern or at positions."""
+    check_frame(data, "data")
     at = select_one(data, capture(col))
     surplus, side = one_of(extra, ["warn", "drop", "merge"], "extra"), one_of(fill, ["warn", "left", "right"], "fill")
     return _with_pieces(data, at, separated(box(data.data[at]), into, sep, surplus, side), remove, convert)
@@ -53,6 +54,7 @@ def separate(
 @verb("extract", "data, col, into, regex = '([[:alnum:]]+)', remove = TRUE, convert = FALSE, ...")
 def extract(data: List, col: Promise, into: Strings, regex: str, remove: bool, convert: bool) -> List:
     """Makes a column of each group of a regular expression."""
+    check_frame(data, "data")
     at = select_one(data, capture(col))
     return _with_pieces(data, at, extracted(box(data.data[at]), into, regex), remove, convert)
 
@@ -66,6 +68,7 @@ def extract_numeric(x: Value) -> Value:
 @verb("unite", "data, col, ..., sep = '_', remove = TRUE, na.rm = FALSE")
 def unite(data: List, col: Promise, dots: LazyDots, sep: str, remove: bool, na_rm: bool) -> List:
     """Pastes the selected columns, or all of them, into one."""
+    check_frame(data, "data")
     selection, name, size = capture_dots(dots), new_name(col, ""), row_count(data)
     chosen = list(select_columns(data, selection).values() if selection else range(len(data)))
     joined, started = np.full(size, "", object), np.zeros(size, bool)
@@ -102,6 +105,7 @@ def _lengthened(data: List, chosen: dict[str, Value], cut: Callable[[str], Row])
 @verb("separate_rows", "data, ..., sep = '[^[:alnum:].]+', convert = FALSE")
 def separate_rows(data: List, dots: LazyDots, sep: str, convert: bool) -> List:
     """Gives each piece of the selected columns a row of its own."""
+    check_frame(data, "data")
     chosen = {name: box(data.data[at]) for name, at in select_columns(data, capture_dots(dots)).items()}
     columns, size = _lengthened(data, chosen, splitter(sep) if sep else list)
     return tibble_like(data, [(n, converted(c) if convert and n in chosen else c) for n, c in columns], size)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from rlite.evaluator import Choice, Dots, Promise, Strings, builtin
 from rlite.library.base.patterns import compile_pattern
 from rlite.library.dplyr.grouping import check_frame
-from rlite.library.rlang.errors import abort, check_dots_empty
+from rlite.library.rlang.errors import abort, check_dots_empty, listing, warn_wrapped
 from rlite.library.tidyr.columns import Pairs, picked, tibble_like
 from rlite.library.tidyr.pieces import Pieces, Row
 from rlite.library.tidyr.separate import delimiter_splitter
@@ -29,7 +29,9 @@ def _widened(data: Value, cols: Promise | None, cut: Cutter, sep: str | None, re
         pieces, diagnosis = cut(name, chosen[name])
         columns += [(inner if sep is None else name + sep + inner, piece) for inner, piece in pieces]
         columns += [(name, column)] * (bool(diagnosis) or not remove)
-        columns += [(f"{name}{sep or '_'}{suffix}", value) for suffix, value in diagnosis.items()]
+        if added := [(f"{name}{sep or '_'}{suffix}", value) for suffix, value in diagnosis.items()]:
+            warn_wrapped(f"Debug mode activated: adding variables {listing([f'`{own}`' for own, _ in added])}.")
+        columns += added
     return tibble_like(data, columns, row_count(data), repair)
 
 

@@ -8,7 +8,7 @@ from rlite.evaluator import Context, Dots, LazyDots, Promise, builtin, call_func
 from rlite.library.dplyr.grouping import check_frame
 from rlite.library.dplyr.mask import verb
 from rlite.library.rlang.combining import vec_assign, vec_c, vec_match
-from rlite.library.rlang.errors import abort, check_dots_empty, listing
+from rlite.library.rlang.errors import abort, check_dots_empty, listing, warn_wrapped
 from rlite.library.rlang.lambdas import as_lambda
 from rlite.library.rlang.quosures import capture, capture_optional
 from rlite.library.rlang.vectors import distinct_positions, key_codes, missing_mask, vec_order, vec_slice
@@ -30,6 +30,7 @@ from rlite.library.tidyr.columns import (
 from rlite.library.tidyr.grids import all_combinations
 from rlite.library.tidyr.longer import check_pivot_spec
 from rlite.library.tidyselect.selection import select_columns, select_one
+from rlite.syntax import quote_name
 from rlite.values import (
     Array,
     Env,
@@ -47,7 +48,6 @@ from rlite.values import (
     names_of,
     row_count,
     strings,
-    warn,
 )
 from rlite.values.arrays import np
 from rlite.values.ordering import combine_codes, first_positions, group_positions, sorted_codes
@@ -193,11 +193,15 @@ def pivot_wider_spec(
         made.update(zip(own.tolist(), _filled_columns(column, cells, height, len(own), option_for(values_fill, value))))
         ambiguous += [f"`{value}`"] * repeated
     if ambiguous:
-        warn(
-            f"Values from {listing(ambiguous)} are not uniquely identified; output will contain list-cols.\n"
-            "• Use `values_fn = list` to suppress this warning.\n"
+        by = ", ".join(quote_name(name) for name, _ in [*ids, *keys])
+        warn_wrapped(
+            f"Values from {listing(ambiguous)} are not uniquely identified; output will contain list-cols.",
+            "• Use `values_fn = list` to suppress this warning.",
             "• Use `values_fn = {summary_fun}` to summarise duplicates.",
-            None,
+            "• Use the following dplyr code to identify duplicates.",
+            "  {data} |>",
+            f"  dplyr::summarise(n = dplyr::n(), .by = c({by})) |>",
+            "  dplyr::filter(n > 1L)",
         )
     result += [(name, made[at]) for at, name in enumerate(names)]
     for name, column in rest:
@@ -228,6 +232,7 @@ def pivot_wider(
     dots: LazyDots,
 ) -> List:
     """Makes a column for each value of `names_from`, filled from `values_from`."""
+    check_frame(data, "data")
     if len(dots) == 1 and not dots.tags and capture_optional(id_cols) is None:
         id_cols, dots = Promise.of(dots.values[0]), Dots([])
     spec = build_wider_spec(
@@ -258,6 +263,7 @@ def _sorted_rows(columns: Pairs, size: int, drop: bool) -> tuple[Array, List]:
 @verb("spread", "data, key, value, fill = NA, convert = FALSE, drop = TRUE, sep = NULL")
 def spread(data: List, key: Promise, value: Promise, fill: Value, convert: bool, drop: bool, sep: str | None) -> List:
     """Makes a column for each key, in sorted order, filled with the values."""
+    check_frame(data, "data")
     (key_name, keys), (value_name, values) = (data.items()[select_one(data, capture(arg))] for arg in (key, value))
     size, values = row_count(data), box(values)
     rows, ids = _sorted_rows(other_columns(data, (key_name, value_name)), size, drop)

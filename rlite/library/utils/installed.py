@@ -12,7 +12,7 @@ from rlite.library.base.versions import make_version, r_version, r_version_numbe
 from rlite.values import List, RError, Value, as_list, as_strings, make_list, make_matrix, strings, warn
 from rlite.values.arrays import np
 
-_PART_OF_R = (
+PART_OF_R = (
     "base",
     "stats",
     "utils",
@@ -57,6 +57,10 @@ _VERSIONS = {
     "broom": "1.0.13",
     "knitr": "1.52",
     "tidyverse": "2.0.0",
+    "glue": "1.8.1",
+    "hms": "1.1.4",
+    "modelr": "0.1.11",
+    "reshape2": "1.4.5",
 }
 _FIELDS = (
     *("Package", "LibPath", "Version", "Priority", "Depends", "Imports", "LinkingTo", "Suggests", "Enhances"),
@@ -95,9 +99,9 @@ def update_packages() -> None:
 @builtin("lib.loc = NULL, priority = NULL, noCache = FALSE, ...", name="installed.packages", ignore="lib.loc noCache")
 def installed_packages() -> Value:
     """A matrix of the packages that rlite has."""
-    packages = collate(filter(_is_built_in, [*_PART_OF_R, *_VERSIONS]))
+    packages = collate(filter(_is_built_in, [*PART_OF_R, *_VERSIONS]))
     rows = [
-        [name, _LIBRARY, _version(name), "base" if name in _PART_OF_R else None, *[None] * 11, r_version_number()]
+        [name, _LIBRARY, _version(name), "base" if name in PART_OF_R else None, *[None] * 11, r_version_number()]
         for name in packages
     ]
     return make_matrix(np.array(rows, object), packages, _FIELDS)
@@ -135,7 +139,7 @@ def session_info() -> Value:
     """The versions of rlite, of the R that it imitates and of the attached packages."""
     attached = attached_packages()
     facts = {"R.version": r_version(), "platform": r_version().get("platform"), "locale": getlocale("LC_ALL")}
-    facts |= {"running": f"rlite {_own_version()}", "basePkgs": [name for name in attached if name in _PART_OF_R]}
+    facts |= {"running": f"rlite {_own_version()}", "basePkgs": [name for name in attached if name in PART_OF_R]}
     others = {name: package_description(name, None) for name in attached if name in _VERSIONS}
     return make_list(facts | ({"otherPkgs": others} if others else {}), classes="sessionInfo")
 
@@ -163,7 +167,7 @@ def print_session_info(x: List) -> Value:
 @builtin('package = "base", lib.loc = NULL, auto = NULL', ignore="lib.loc auto")
 def citation(package: str) -> Value:
     """Says how to credit rlite and the software that it follows."""
-    followed = f"R {r_version_number()}" if package in _PART_OF_R else f"the R package {package} {_version(package)}"
+    followed = f"R {r_version_number()}" if package in PART_OF_R else f"the R package {package} {_version(package)}"
     lines = [
         f"Results were computed with rlite {_own_version()}, an independent implementation that follows {followed}.",
         f'To credit the original, run citation("{package}") in GNU R.',

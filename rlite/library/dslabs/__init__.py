@@ -1,0 +1,1 @@
+"""R's `dslabs` package, besides its data."""

@@ -1,0 +1,1 @@
+"""R's `HistData` package, besides its data."""

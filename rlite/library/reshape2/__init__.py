@@ -1,0 +1,1 @@
+"""R's `reshape2` package."""

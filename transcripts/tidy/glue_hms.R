@@ -1,0 +1,43 @@
+library(tidyverse)
+library(glue)
+dput(hms::hms(1))
+hms::as_hms(ymd_hms("2020-01-01 10:00:01"))
+hms::hms(NA)
+tibble(h=hms::hms(c(60,NA)))
+tibble(h=hms::hms(c(0,0)))
+tibble(h=hms::hms(c(3601,NA)))
+tibble(h=hms::hms(c(3600,NA)))
+tibble(h=hms::hms(c(1.5,2)))
+hms::hms(1)+1
+c(hms::hms(1),hms::hms(2))
+data.frame(h=hms::hms(1))
+hms::hms(1:2)[1]
+hms::round_hms(hms::as_hms("10:11:40"),60)
+hms::parse_hm("1:05")
+hms::hms(minutes=90)
+hms("1:2:3")
+glue("a")+"b"
+glue("{NULL}a")
+glue_collapse(letters,",",width=10)
+glue_collapse(character())
+glue("{NA}",.na=NULL)
+tibble(g=glue("a"))
+mutate(tibble(a=1),g=glue("{a}"),h=if_else(TRUE,g,"z"))
+str(glue("a"))
+glue("a")=="a"
+glue_collapse(1:3,", ",last=" and ")
+glue("<<1+1>> {a}",.open="<<",.close=">>")
+head(cars,2) |> glue_data("{speed}:{dist}")
+single_quote("a")
+backtick(1)
+glue("{{a}} {x}",x=pi)
+glue("
+   a
+     b {1}
+   ")
+glue("{a}",.transformer=function(text,envir) toupper(text))
+glue("{factor('u')} {as.Date('2020-01-01')}")
+glue("{paste0('}',1)}")
+str_interp("a ${1+1} $[.2f]{pi}")
+str_glue_data(list(a=1),"{a}")
+str_glue("{1:2}")
