@@ -30,7 +30,8 @@ LEFT_OUT = {
     "quits": "q quit",
     "loops for ever, as it should": "repeat while",
     "sleeps": "Sys.sleep",
-    "runs commands or starts processes": "system system2 shell pipe makeCluster mclapply mcmapply browseURL",
+    "runs commands or starts processes": "system system2 shell pipe browseURL",
+    "forks": "makeCluster makeForkCluster makePSOCKcluster mclapply mcmapply mcMap pvec",
     "reaches the network": "url download.file socketConnection",
     "writes outside the working directory": "nullfile",
     "walks the whole heap, whatever its arguments": "gc",
@@ -126,7 +127,11 @@ PLAUSIBLE = {
     **dict.fromkeys(["pattern", "replacement", "str", "Strings"], '"x"'),
     **dict.fromkeys(["g", "INDEX", "INDICES", "group", "grouping"], "groups"),
     **dict.fromkeys(["y", "Doubles", "Vector", "AnyVector"], "y"),
-    **{"formula": "y ~ x", "bool": "TRUE", "Env": "new.env()", "List": "mixed", "prob": "0.5"},
+    "formula": "y ~ x",
+    "bool": "TRUE",
+    "Env": "new.env()",
+    "List": "mixed",
+    "prob": "0.5",
 }
 
 expression = cache(parse_one)

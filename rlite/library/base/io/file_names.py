@@ -100,7 +100,7 @@ def setwd(dir_: Value) -> str:
     return earlier
 
 
-class _TemporaryFolder:
+class TemporaryFolder:
     def __init__(self) -> None:
         import tempfile
 
@@ -114,7 +114,7 @@ class _TemporaryFolder:
 @builtin("check = FALSE", ignore="check")
 def tempdir() -> str:
     """A private folder that is removed when the session ends."""
-    return portable(session_state(_TemporaryFolder).folder.name)
+    return portable(session_state(TemporaryFolder).folder.name)
 
 
 @builtin('pattern = "file", tmpdir = tempdir(), fileext = ""')
@@ -132,8 +132,8 @@ def system_file(dots: Dots, package: str, mustwork: bool) -> Value:
     library = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
     found = []
     if current().catalog.title(package) == package:
-        folder = os.path.join(library, package.lower())
-        folder = folder if os.path.isdir(folder) else os.path.join(library, "datasets")
+        places = (f"datasets/files/{package.lower()}", package.lower(), "datasets")
+        folder = next(filter(os.path.isdir, [os.path.join(library, place) for place in places]))
         found = [path for path in joined([[portable(folder)], *map(as_strings, dots)], "/") if os.path.exists(path)]
     if mustwork and not found:
         raise RError("no file found")

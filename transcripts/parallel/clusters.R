@@ -1,0 +1,32 @@
+library(parallel)
+cl <- makeCluster(2)
+cl
+shift <- 10
+parSapply(cl, 1:4, function(i) i + shift)
+clusterExport(cl, "shift")
+parSapply(cl, c(a = 1, b = 2, c = 3), function(i, by) i * by + shift, by = 2)
+clusterEvalQ(cl, { library(MASS); nrow(cats) })
+parLapply(cl, 1:4, function(i) if (i == 1) stop("the first") else i)
+coef(parLapply(cl, list(mpg ~ wt, mpg ~ hp), lm, data = mtcars)[[2]])
+
+set.seed(1)
+clusterSetRNGStream(cl, 123)
+parSapply(cl, 1:5, function(i) rnorm(1))
+unlist(clusterApply(cl, 1:3, function(i) sample(100, 1)))
+runif(1)
+
+m <- matrix(1:6, 2, dimnames = list(c("a", "b"), NULL))
+parApply(cl, m, 1, range)
+parRapply(cl, m, sum)
+parCapply(cl, m, sum)
+clusterMap(cl, function(x, y) x + y, c(a = 1, b = 2), 1:3, SIMPLIFY = TRUE)
+clusterSplit(cl, letters[1:5])
+lengths(splitIndices(10000, 3))
+stopCluster(cl)
+parLapply(cl, 1:2, sqrt)
+
+cl <- makeForkCluster(2)
+setDefaultCluster(cl)
+unlist(clusterCall(NULL, function() shift))
+stopCluster(cl)
+parLapply(NULL, 1:2, sqrt)
