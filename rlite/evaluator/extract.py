@@ -184,7 +184,7 @@ def element(x: Value, indices: Sequence[Value], exact: bool = True) -> Value:
         return force(x.vars.get(binding_name(indices)))
     x = as_list(x) if isinstance(x, Call) else box(x)
     if not isinstance(x, (Vector, List)):
-        raise not_subsettable(x)
+        raise RError("this S4 class is not subsettable") if type_of(x) == "S4" else not_subsettable(x)
     if len(indices) != 1:
         position = cell_position(x, indices)
     elif isinstance(indices[0], Vector) and len(indices[0]) > 1:
@@ -225,6 +225,8 @@ def member(x: Value, name: str) -> Value:
         return force(x.vars.get(name))
     if is_atomic(x):
         raise RError("$ operator is invalid for atomic vectors")
+    if type_of(x) == "S4":
+        raise RError("$ operator not defined for this S4 class")
     if x is not None:
         raise not_subsettable(x)
     return None

@@ -27,6 +27,7 @@ from rlite.values import (
     names_of,
     row_names,
 )
+from rlite.values.formal import S4Object
 from rlite.values.functions import Native
 
 _CODE_CONTROL = DEFAULT_CONTROL - {"showAttributes"}
@@ -52,6 +53,8 @@ class Printer:
             self._function(value)
         elif isinstance(value, Env):
             self._lines([value.describe()])
+        elif type(value) is S4Object:
+            self._lines(["<S4 Type Object>"])
         else:
             self._lines(deparse_lines(value, control=_CODE_CONTROL))
         self._attributes(value, path)

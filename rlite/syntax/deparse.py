@@ -13,7 +13,8 @@ from rlite.syntax.operators import (
     binary_precedence,
     unary_precedence,
 )
-from rlite.values import Call, Closure, Env, List, Symbol, Value, Vector, box, inherits, is_call, is_na_real
+from rlite.values import Call, Closure, Env, List, Symbol, Value, Vector, box, class_of, inherits, is_call, is_na_real
+from rlite.values.formal import S4Object, slots_of
 from rlite.values.functions import Native
 from rlite.values.vectors import SCALAR_KINDS
 
@@ -86,6 +87,9 @@ class _Deparser(DataWriter):
             self.native(value)
         elif isinstance(value, Env):
             self.write("<environment>")
+        elif type(value) is S4Object:
+            slots = slots_of(value)
+            self.call(Call(Symbol("new"), [class_of(value)[0], *slots.values()], ["", *slots]))
         else:
             self.value(value.expr)  # a promise
 

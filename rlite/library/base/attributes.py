@@ -186,6 +186,8 @@ def structure(data: Value, dots: Dots) -> Value:
 @builtin("x", name="class")
 def get_class(x: Value) -> Value:
     """The class attribute, or the class that a plain value has by its type and shape."""
+    if is_s4(x):
+        return attr(x, "class")
     classes = class_of(x)
     return "matrix" if classes == ["matrix", "array"] and older_r("matrix is not array") else classes
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rlite.evaluator import Doubles, builtin
+from rlite.evaluator import Doubles, builtin, force
 from rlite.formatting.numbers import format_number
 from rlite.syntax import deparse_lines
 from rlite.values import (
@@ -49,6 +49,10 @@ def _data_class(value: Value) -> str:
     return class_of(value)[0] if attr(value, "class") or attr(value, "dim") else mode_of(value)
 
 
+def _contents(env: Env) -> List:
+    return make_list({name: force(item) for name, item in sorted(env.vars.items()) if force(item) is not env})
+
+
 def _counted(count: int, noun: str) -> list[str]:
     return [f"{count} {noun} mismatch{'es' * (count > 1)}"] if count else []
 
@@ -74,6 +78,8 @@ class _Comparison(NamedTuple):
                 return ["'current' is not a factor"]
             return self.attributes(target, current) + self.elements(as_character(target), as_character(current))
         found = self.attributes(target, current)
+        if "S4" in (mode_of(target), mode_of(current)):
+            return found
         if isinstance(target, List):
             return found + self.lists(target, current)
         if (self.check_class and _data_class(target) != _data_class(current)) or mode_of(target) != mode_of(current):
@@ -84,11 +90,7 @@ class _Comparison(NamedTuple):
         if mode_of(target) != mode_of(current):
             return [f"Modes of target, current: {mode_of(target)}, {mode_of(current)}"]
         if isinstance(target, Env):
-            return (
-                []
-                if target is current
-                else self.lists(*(make_list(dict(sorted(env.vars.items()))) for env in (target, current)))
-            )
+            return [] if target is current else self.lists(_contents(target), _contents(current))
         if deparse_lines(target) == deparse_lines(current):
             return []
         return [

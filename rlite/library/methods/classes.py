@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from rlite.evaluator import Dots, Strings, builtin, current, session_state
+from rlite.formatting.collation import collate
 from rlite.library.methods.definitions import (
     BASIC,
     Ancestries,
     Definition,
     ancestry,
+    belongs,
     class_attribute,
     class_name,
     define,
@@ -41,8 +43,8 @@ from rlite.values import (
 from rlite.values.formal import S4Object
 from rlite.values.functions import FunctionCode
 
-_DATA_CLASSES = ("numeric", "integer", "double", "character", "logical", "complex", "raw", "list", "expression")
-_DATA_CLASSES += ("function", "matrix", "array", "factor", "data.frame")  # type: ignore[assignment]
+_DATA_CLASSES = ["numeric", "integer", "double", "character", "logical", "complex", "raw", "list", "expression"]
+_DATA_CLASSES += ["function", "matrix", "array", "factor", "data.frame"]
 _S3_SLOTS = {"factor": {"levels": "character"}, "data.frame": {"names": "character", "row.names": "ANY"}}
 
 
@@ -79,7 +81,7 @@ def _inherit(definition: Definition, parent: str) -> None:
     for slot, kind in inherited.slots.items():
         own = definition.slots.setdefault(slot, kind)
         if kind != "ANY" and kind not in ancestry(own):
-            raise RError(f'definition of slot ‘{slot}’, in class “{definition.name}”, conflicts with class “{parent}”')
+            raise RError(f"definition of slot ‘{slot}’, in class “{definition.name}”, conflicts with class “{parent}”")
     definition.prototype = inherited.prototype | definition.prototype
     if ".Data" in definition.slots:
         definition.slots = {".Data": definition.slots[".Data"]} | definition.slots
@@ -96,7 +98,7 @@ def set_class(
     class_: str, representation: Value, prototype: Value, contains: Value, validity: Function | None, slots: Value
 ) -> Value:
     """Defines an S4 class by its slots and the classes that it extends, and returns a function that makes one."""
-    if class_ in BASIC and "oldClass" not in ancestry(class_):
+    if is_sealed(class_):
         raise RError(f"“{class_}” has a sealed class definition and cannot be redefined")
     represented = as_list(representation).items()
     parents = [class_name(kind) for slot, kind in represented if not slot]
@@ -116,6 +118,14 @@ def set_class(
             f"in constructing the prototype for class “{class_}”: elements in prototype but not in representation:\n"
             + "\n".join(strays)
         )
+    kinds = [(slot, definition.slots[slot], value) for slot, value in given if slot]
+    if wrong := [
+        f'{slot} (class "{kind}" )' for slot, kind, value in kinds if is_defined(kind) and not belongs(value, kind)
+    ]:
+        raise RError(
+            f"in making the prototype for class “{class_}” elements of the prototype failed to match the "
+            f"corresponding slot class: {', '.join(wrong)}"
+        )
     for slot, kind in definition.slots.items():
         if slot not in definition.prototype and not (slot in ("names", "row.names", "levels") and slot not in own):
             definition.prototype[slot] = None if kind == class_ else prototype_of(kind)
@@ -133,6 +143,7 @@ def class_representation(name: str) -> Value:
     definition = definition_of(name)
     extended = list(ancestry(name))[1:]
     kind = "classRepresentation" if definition.members is None else "ClassUnionRepresentation"
+    kind = kind if definition.reference is None else "refClassRepresentation"
     slots = {
         "className": class_attribute(name),
         "slots": make_list(definition.slots),
@@ -166,6 +177,24 @@ def set_validity(class_: Value, method: Function | None) -> Value:
     """Gives a class the function that returns TRUE for a valid object, or else says what is wrong."""
     definition_of(class_name(class_)).validity = method
     return class_representation(class_name(class_))
+
+
+@builtin("ClassDef", name="getValidity")
+def get_validity(classdef: Value) -> Value:
+    """The validity function of a class, or NULL."""
+    return definition_of(class_name(classdef)).validity
+
+
+@builtin("Class, where", name="isSealedClass", ignore="where")
+def is_sealed(class_: Value) -> bool:
+    """Whether a class is one of the basic ones, which cannot be redefined."""
+    return class_name(class_) in BASIC and "oldClass" not in ancestry(class_name(class_))
+
+
+@builtin("where, inherits = TRUE", name="getClasses", ignore="where inherits")
+def get_classes() -> Value:
+    """The names of the classes that have been defined."""
+    return strings(collate(definitions()))
 
 
 @builtin("Class, where", name="removeClass", ignore="where")

@@ -141,7 +141,8 @@ def _call_first(
         return apply_function(generic.default, args, tags, call, env)
     formal = definitions().get(dispatch_classes(force(args[0]))[0]) if args else None
     informal = [name for name in (formal.lineage() if formal else ()) if name not in definitions()]
-    return next_method(Dispatch(generic.name, informal), env).apply(args, tags, call, env)
+    method = next_method(Dispatch(generic.name, informal), env)
+    return apply_function(method.function, args, tags, call, env, method.dispatch)
 
 
 def dispatch(generic: Generic, args: Sequence[Value], tags: Tags, call: Call, env: Env) -> Value:
@@ -153,7 +154,9 @@ def dispatch(generic: Generic, args: Sequence[Value], tags: Tags, call: Call, en
     candidates, target = ranked(generic, classes), tuple(next(iter(own)) for own in classes)
     if candidates:
         _note_choice(generic, target, candidates)
-    elif generic.default is None and not generic.is_primitive:
+    elif generic.default is not None:
+        generic.inherited[target] = generic.padded(())
+    elif not generic.is_primitive:
         shown = ", ".join(f'{name} = "{own}"' for name, own in zip(names, target))
         raise RError(f"unable to find an inherited method for function ‘{generic.name}’ for signature ‘{shown}’", None)
     value = _call_first(generic, candidates, args, tags, call, env)
@@ -189,7 +192,11 @@ def _current_arguments(generic: Generic, frame: Frame) -> list[Value]:
     """The arguments of the call `frame`, with any new value that the function has given to a formal."""
     args = list(frame.args)
     for name, position in zip(generic.formals, match_arguments(generic.formals, args, frame.tags).positions):
-        if position != UNMATCHED and args[position] is not MISSING and frame.vars.get(name, args[position]) is not args[position]:
+        if (
+            position != UNMATCHED
+            and args[position] is not MISSING
+            and frame.vars.get(name, args[position]) is not args[position]
+        ):
             args[position] = Promise(Symbol(name), None, lookup(name, frame))
     return args
 
@@ -227,4 +234,6 @@ def call_generic(dots: LazyDots, context: Context) -> Value:
 def dispatch_own(name: str, default: Value, args: Sequence[Value], tags: Tags, call: Call, env: Env) -> Value:
     """Calls `show` or `initialize`, which are generic from the start."""
     generic = session_state(Generics).get(name)
-    return apply_function(default, args, tags, call, env) if generic is None else dispatch(generic, args, tags, call, env)
+    return (
+        apply_function(default, args, tags, call, env) if generic is None else dispatch(generic, args, tags, call, env)
+    )

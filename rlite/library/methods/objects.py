@@ -5,7 +5,6 @@ from __future__ import annotations
 from rlite.evaluator import (
     Context,
     Dots,
-    Invisible,
     LazyDots,
     Promise,
     builtin,
@@ -44,12 +43,12 @@ from rlite.values import (
     class_of,
     make_call,
     strings,
-    type_of,
     unbox,
     with_attrs,
     with_class,
 )
 from rlite.values.formal import NULL_SLOT, S4Object, data_part, is_s4, slots_of
+from rlite.values.vectors import DTYPES
 
 
 class Conversions(dict[tuple[str, str], tuple[Value, Value]]):
@@ -213,8 +212,7 @@ def is_(object_: Value, class2: Value | None) -> Value:
     """Whether an object is of a class or extends it, or all the classes that it extends."""
     if class2 is not None:
         return belongs(object_, class_name(class2))
-    own = class_of(object_)[0]
-    return strings(ancestry(own))
+    return strings(ancestry(class_of(object_)[0]))
 
 
 @builtin("from, to, def, replace = NULL, where", name="setAs", ignore="where", visible=False)
@@ -249,6 +247,13 @@ def as_(object_: Value, class_: Value, strict: bool, context: Context) -> Value:
             return with_class(_s3_part(object_), name) if name in ("data.frame", "factor") else data_part(object_)
         return call_function(function, [Promise(Symbol("from"), None, object_)], name=f"as.{name}")
     raise RError(f"no method or default for coercing “{own}” to “{name}”")
+
+
+@builtin("object, Class", name="canCoerce")
+def can_coerce(object_: Value, class_: Value) -> bool:
+    """Whether an object extends a class, or there is a conversion to it."""
+    name = class_name(class_)
+    return belongs(object_, name) or _conversion(object_, name)[0] is not None or name in DTYPES or name == "numeric"
 
 
 def _s3_part(x: Value) -> Value:

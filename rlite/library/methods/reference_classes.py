@@ -1,142 +1,51 @@
-"""Reference classes. An object is an environment that holds its fields and its own copy of each method."""
+"""Defining reference classes, and what their generators can do."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Callable, Iterator
 
 from rlite.evaluator import (
     Builtin,
     Context,
     Dots,
     Invisible,
+    LazyDots,
     Strings,
     builtin,
-    call_function,
-    evaluate_text,
-    force,
-    lookup,
-    print_value,
-    rcall,
     write,
 )
-from rlite.library.base.active_bindings import bind_active
-from rlite.library.methods.classes import class_representation, declared_classes, generator_of
-from rlite.library.methods.definitions import Definition, belongs, class_attribute, class_name, define, definition_of, definitions
-from rlite.library.methods.objects import prototype_of
-from rlite.library.methods.printing import show_table
-from rlite.library.utils.structure import layout_from, show_components
+from rlite.library.methods.classes import declared_classes, generator_of
+from rlite.library.methods.definitions import (
+    Definition,
+    class_name,
+    define,
+    is_defined,
+)
+from rlite.library.methods.reference_objects import Reference, reference_of
+from rlite.syntax import deparse, parse_one
+from rlite.syntax.deparse import formals_text
+from rlite.values import (
+    MISSING,
+    Call,
+    Closure,
+    Env,
+    Function,
+    List,
+    RError,
+    Symbol,
+    Value,
+    as_list,
+    as_str,
+    as_strings,
+    bare,
+    is_call,
+    length,
+    make_call,
+    strings,
+    unsupported,
+    warn,
+)
 from rlite.values.functions import FunctionCode
-from rlite.values import MISSING, Symbol, bare, make_call, make_list, Closure, Env, Function, List, RError, Value, as_list, as_strings, class_of, length, strings, unsupported, with_attrs
-from rlite.values.formal import S4Object
-
-#: The methods that every object has, in the order in which R lists them.
-_STANDARD_NAMES = "field trace getRefClass initFields copy callSuper .objectPackage export untrace getClass show"
-_STANDARD_NAMES += " usingMethods .objectParent import"
-_STANDARD = {
-    "initFields": "function(...) invisible(methods:::.initFields(.self, ...))",
-    "copy": "function(shallow = FALSE) methods:::.copyFields(.self, shallow)",
-    "show": "function() methods:::.showFields(.self)",
-    "field": "function(name, value) if (missing(value)) get(name, .self, inherits = FALSE) else"
-    " invisible(methods:::`$<-.envRefClass`(.self, name, value))",
-    "getClass": "function(Class = class(.self)) methods::getClass(Class)",
-    "getRefClass": "function(Class = class(.self)) methods::getRefClass(Class)",
-}
-
-
-@dataclass
-class Reference:
-    """`fields` hold a class, or the function of an active field; they include those that are inherited."""
-
-    name: str
-    home: Env
-    parent: Reference | None
-    fields: dict[str, Value]
-    methods: dict[str, Closure] = field(default_factory=dict)
-    locked: set[str] = field(default_factory=set)
-
-    def method_names(self) -> list[str]:
-        inherited = self.parent.method_names()[::-1] if self.parent else _STANDARD_NAMES.split()
-        return list(dict.fromkeys([*list(self.methods)[::-1], *inherited]))
-
-    def bound(self, name: str, x: Env) -> Value:
-        """The method `name` for the object `x`, in an environment where `callSuper` is the one it overrides."""
-        if self.parent is not None:
-            overridden = self.parent.bound(name, x)
-        else:
-            code = _STANDARD.get("initFields" if name == "initialize" else name)
-            overridden = code and evaluate_text(code, x)
-        if name not in self.methods:
-            return overridden
-        return Closure(self.methods[name].code, Env(x, {"callSuper": overridden or evaluate_text("function(...) NULL", x)}))
-
-    def blank_object(self) -> Env:
-        x = Env(self.home)
-        x.vars[".self"], x.attrs = x, {"class": class_attribute(self.name)}
-        x.vars |= {name: method for name in self.method_names() if (method := self.bound(name, x))}
-        for name, kind in self.fields.items():
-            if isinstance(kind, Closure):
-                bind_active(x, name, Closure(kind.code, x))
-                continue
-            unset = {"field": name, "className": kind, "class": class_attribute("uninitializedField", "methods")}
-            first = prototype_of(kind)
-            x.vars[name] = with_attrs(S4Object({}), unset) if first is None and not belongs(None, kind.replace("ANY", "")) else first
-            if kind != "ANY" or name in self.locked:
-                x.intercept(name, partial(self._assign, x, name))
-        return x
-
-    def _assign(self, x: Env, name: str, value: Value) -> None:
-        kind = self.fields[name]
-        if not belongs(value, kind):
-            raise RError(
-                f"invalid assignment for reference class field ‘{name}’, should be from class “{kind}” or a subclass "
-                f"(was class “{class_of(value)[0]}”)",
-                None,
-            )
-        x.vars[name] = value
-        if name in self.locked:
-            x.intercept(name, partial(_refuse_locked, name))
-
-    def initialize(self, x: Env, dots: Dots) -> Env:
-        call_function(self.bound("initialize", x), dots.values, dots.tags, name="initialize")
-        rcall("validObject", x)
-        return x
-
-    def show(self, x: Env) -> None:
-        call_function(self.bound("show", x), [], name="show")
-
-    def field_classes(self) -> dict[str, str]:
-        return {name: kind if type(kind) is str else "activeBindingFunction" for name, kind in self.fields.items()}
-
-    def show_generator(self) -> None:
-        write(f'Generator for class "{self.name}":\n')
-        if self.fields:
-            show_table("Class fields", self.field_classes())
-        else:
-            write("\nNo fields defined\n")
-        ancestors = [name for name in definition_of(self.name).lineage()[1:] if name in definitions()]
-        for title, names in (("Class Methods", self.method_names()), ("Reference Superclasses", [*ancestors, "envRefClass"])):
-            write(f"\n{title}: \n")
-            line = "    "
-            for item in [*[f' "{name}",' for name in names[:-1]], f' "{names[-1]}"']:
-                if len(line + item) >= 80:
-                    write(line + " \n")
-                    line = "    "
-                line += item
-            write(line + "\n")
-        write("\n")
-
-
-def _refuse_locked(name: str, _: Value) -> None:
-    raise RError(f"invalid assignment for reference class field ‘{name}’", None)
-
-
-def _reference(name: str) -> Reference:
-    reference = definition_of(name).reference
-    if reference is None:
-        raise RError(f"class “{name}” is defined but is not a reference class")
-    return reference
 
 
 def _method_table(pairs: list[tuple[str, Value]]) -> dict[str, Closure]:
@@ -145,7 +54,35 @@ def _method_table(pairs: list[tuple[str, Value]]) -> dict[str, Closure]:
     return dict(pairs)
 
 
-@builtin("Class, fields = character(), contains = NULL, methods = list(), where, ...", name="setRefClass", ignore="where", visible=False)
+def _assignments(expr: Value) -> Iterator[Call]:
+    """Each assignment to a plain name in `expr`."""
+    if type(expr) is Call:
+        if is_call(expr, "<-", "=", "<<-") and expr.args and type(expr.args[0]) is Symbol:
+            yield expr
+        for arg in expr.args:
+            yield from _assignments(arg)
+
+
+def _check_assignments(reference: Reference, methods: dict[str, Closure]) -> None:
+    """Warns of the commonest slip: `<-` for `<<-`, or the other way about."""
+    blamed = parse_one(".checkFieldsInMethod(def, fieldNames, allMethods)")
+    for name, method in methods.items():
+        calls, place = list(_assignments(method.code.body)), f'( in method "{name}" for class "{reference.name}")'
+        local = [call for call in calls if call.name != "<<-"]
+        known = {*reference.fields, *method.code.names, *[call.args[0].name for call in local]}
+        if lost := "; ".join(deparse(call) for call in local if call.args[0].name in reference.fields):
+            lead = "local assignment to field name will not change the field:"
+            warn(f'{lead}\n    {lost}\n Did you mean to use "<<-"? {place}', blamed)
+        if stray := "; ".join(deparse(call) for call in calls if call.args[0].name not in known):
+            warn(f"non-local assignment to non-field names (possibly misspelled?)\n    {stray}\n{place}", blamed)
+
+
+@builtin(
+    "Class, fields = character(), contains = NULL, methods = list(), where, ...",
+    name="setRefClass",
+    ignore="where",
+    visible=False,
+)
 def set_reference_class(class_: str, fields: Value, contains: Value, methods: List, context: Context) -> Value:
     """Defines a class whose objects hold fields that their methods change in place, and returns its generator."""
     named = [class_name(kind) for kind in ([contains] if isinstance(contains, Function) else as_list(contains).data)]
@@ -154,14 +91,18 @@ def set_reference_class(class_: str, fields: Value, contains: Value, methods: Li
         raise unsupported("a reference class with several superclasses")
     if class_ in parents:
         raise RError(f"class “{class_}” cannot contain itself")
-    parent = _reference(parents[0]) if parents else None
+    parent = reference_of(parents[0]) if parents else None
     pairs = fields.items() if isinstance(fields, List) else []
     if length(fields) and pairs and all(name for name, _ in pairs):
         own = {name: kind if isinstance(kind, Closure) and not kind.attrs else class_name(kind) for name, kind in pairs}
     else:
         own = dict(declared_classes(fields))
+    for name, kind in own.items():
+        if type(kind) is str and kind != class_ and not is_defined(kind):
+            raise RError(f"class “{kind}” for field ‘{name}’ is not defined")
     reference = Reference(class_, context.caller, parent, (parent.fields if parent else {}) | own)
     reference.methods, reference.locked = _method_table(methods.items()), set(parent.locked if parent else ())
+    _check_assignments(reference, reference.methods)
     define(Definition(class_, parents or ["envRefClass"], virtual="VIRTUAL" in named, reference=reference))
     return generator_of(class_, "refObjectGenerator")
 
@@ -169,19 +110,21 @@ def set_reference_class(class_: str, fields: Value, contains: Value, methods: Li
 @builtin("Class, where", name="getRefClass", ignore="where")
 def get_reference_class(class_: Value) -> Value:
     """The generator of a reference class."""
-    return generator_of(_reference(class_name(class_)).name, "refObjectGenerator")
+    return generator_of(reference_of(class_name(class_)).name, "refObjectGenerator")
 
 
 @builtin("x, name", method=("$", "refObjectGenerator"))
 def generator_member(x: Value, name: str) -> Value:
-    """The generator's `new`, `methods`, `fields`, `lock`, `accessors`, `show` or `className`."""
-    reference = _reference(class_name(x))
+    """The generator's `new`, `methods`, `fields`, `lock`, `accessors`, `help`, `show` or `className`."""
+    reference = reference_of(class_name(x))
 
     def methods(dots: Dots) -> Value:
         if not dots:
             return strings(reference.method_names())
         is_listed = not dots.tags and isinstance(dots.values[0], List)
-        reference.methods |= _method_table(dots.values[0].items() if is_listed else dots.items())
+        added = _method_table(dots.values[0].items() if is_listed else dots.items())
+        _check_assignments(reference, added)
+        reference.methods |= added
         return Invisible(None)
 
     def fields() -> Value:
@@ -205,78 +148,24 @@ def generator_member(x: Value, name: str) -> Value:
             reference.methods[f"set{title}"] = Closure(FunctionCode({"value": MISSING}, setter), reference.home)
         return Invisible(None)
 
+    def help_(dots: LazyDots) -> Value:
+        topic = as_str(dots.values[0].expr, "topic") if dots else ""
+        method = reference.bound(topic, Env(reference.home))
+        if not isinstance(method, Closure):
+            raise RError(f"topic ‘{topic}’ is not a method name in class “{reference.name}”")
+        first = method.code.body.args[:1] if is_call(method.code.body, "{") else ()
+        notes = "".join(f"\n{text}\n" for text in first if type(text) is str)
+        write(f"Call:\n${topic}{formals_text(method.formals()).removeprefix('function ').rstrip()}\n\n{notes}\n")
+        return Invisible(None)
+
     def show() -> Value:
-        reference.show_generator()
+        reference.show_definition("Generator for class")
         return Invisible(None)
 
     actions: dict[str, Callable[..., Value]] = {"methods": methods, "fields": fields, "lock": lock}
-    actions |= {"accessors": accessors, "show": show}
+    actions |= {"accessors": accessors, "show": show, "help": help_}
     if name in actions:
         return Builtin(name, "methods", "...", actions[name])
     if name not in ("new", "className"):
         raise RError(f"‘{name}’ is not a valid field or method name for reference class “refGeneratorSlot”")
     return bare(x) if name == "new" else reference.name
-
-
-@builtin("x, name", method=("$", "envRefClass"))
-def object_member(x: Env, name: str) -> Value:
-    """A field or method of a reference object."""
-    if name not in x.vars:
-        raise RError(f"‘{name}’ is not a valid field or method name for reference class “{class_of(x)[0]}”")
-    return lookup(name, x)
-
-
-@builtin("x, name, value", method=("$<-", "envRefClass"))
-def set_field(x: Env, name: str, value: Value) -> Env:
-    """Sets a field of a reference object."""
-    if name not in _reference(class_of(x)[0]).fields:
-        raise RError(f"‘{name}’ is not a field in class “{class_of(x)[0]}”")
-    x.assign(name, value)
-    return x
-
-
-@builtin(".self, ...", name=".initFields")
-def init_fields(self: Env, dots: Dots) -> Env:
-    """Sets the fields that are named, and copies those of any object that is not."""
-    for other in dots.unnamed():
-        if not isinstance(other, Env) or not belongs(other, "envRefClass"):
-            raise RError("unnamed arguments to $new() must be objects from the class or a reference superclass")
-        for name in _reference(class_of(other)[0]).fields:
-            set_field(self, name, lookup(name, other))
-    for name, value in dots.named().items():
-        set_field(self, name, value)
-    return self
-
-
-@builtin("x, shallow", name=".copyFields")
-def copy_fields(x: Env, shallow: bool) -> Env:
-    """A copy of a reference object and, unless `shallow`, of the reference objects in its fields."""
-    reference = _reference(class_of(x)[0])
-    copy = reference.blank_object()
-    for name, kind in reference.fields.items():
-        if type(kind) is str and class_of(value := force(x.vars[name])) != ["uninitializedField"]:
-            is_deep = not shallow and isinstance(value, Env) and belongs(value, "envRefClass")
-            copy.assign(name, call_function(lookup("copy", value), [], name="copy") if is_deep else value)
-    return copy
-
-
-@builtin("x", name=".showFields", visible=False)
-def show_fields(x: Env) -> None:
-    """Prints each field of a reference object."""
-    write(f'Reference class object of class "{class_of(x)[0]}"\n')
-    for name in _reference(class_of(x)[0]).fields:
-        write(f'Field "{name}":\n')
-        print_value(lookup(name, x))
-
-
-@builtin("object, ...", method=("str", "envRefClass"), visible=False)
-def str_reference(object_: Env, dots: Dots) -> None:
-    """Shows the fields of a reference object, and names its methods."""
-    reference, layout = _reference(class_of(object_)[0]), layout_from(dots)
-    count, names = len(reference.fields), reference.method_names()
-    write(f"Reference class '{reference.name}' [package \".GlobalEnv\"] with {count} field{'s' * (count != 1)}\n")
-    show_components(make_list({name: lookup(name, object_) for name in reference.fields}), layout)
-    own = [name for name in names if name not in _STANDARD_NAMES.split()]
-    relevant = f", of which {len(own)} {'is' if len(own) == 1 else 'are'}  possibly relevant:" if own else "."
-    write(f"{layout.indent_str}and {len(names)} methods{relevant}\n")
-    write(f"{layout.indent_str}  {', '.join(own)}\n" * bool(own))

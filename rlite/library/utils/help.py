@@ -173,7 +173,7 @@ def _generic_of(name: str) -> str:
 
 @builtin("generic.function, class, ...")
 def methods(generic_function: Promise | None, class_: Promise | None) -> Value:
-    """The S3 methods of a generic, or those for a class."""
+    """The methods of a generic, or those for a class."""
     own = [name for name, value in current().global_env.vars.items() if isinstance(value, Function)]
     if generic_function is not None:
         generic = _topic(generic_function)
@@ -187,6 +187,10 @@ def methods(generic_function: Promise | None, class_: Promise | None) -> Value:
             if name.endswith(suffix) and _generic_of(name) == name.removesuffix(suffix)
         ]
         found = [name.removesuffix(suffix) for name in (*found, *own) if name.endswith(suffix)]
+    if generic_function is not None:
+        found += as_strings(rcall(".S4methods", generic))
+    else:
+        found += as_strings(rcall(".S4methods", **{"class": suffix[1:]}))
     return strings(collate(set(found))).replace_attrs({"class": strings(["MethodsFunction"])})
 
 
