@@ -6,7 +6,7 @@ import re
 from itertools import islice
 from typing import Any
 
-from rlite.evaluator import Context, Promise, Strings, builtin, message
+from rlite.evaluator import Context, Promise, Strings, builtin, force, message
 from rlite.library.base.io.cells import Cells
 from rlite.library.base.io.fields import Dialect, Records
 from rlite.library.readr.parsers import Locale
@@ -17,7 +17,7 @@ from rlite.library.rlang.quosures import capture_optional
 from rlite.library.tibble.construct import make_tibble
 from rlite.library.tidyselect.selection import select_columns
 from rlite.library.utils.tables.grid import LARGE_TEXT
-from rlite.values import List, RError, Value, attr, row_count, strings, with_attrs
+from rlite.values import List, RError, Value, as_bool, attr, row_count, strings, with_attrs
 
 _DELIMITERS = {"read_csv": ",", "read_csv2": ";", "read_tsv": "\t", "read_table": ""}
 #: Stands in for a delimiter or comment mark of several characters.
@@ -32,7 +32,29 @@ def _guess_delimiter(text: str, skip: int) -> str:
     return max(steady, key=lines[0].count)
 
 
-def _split(text: str, dialect: Dialect, skip: int, limit: int | None, reading: Reading) -> Table:
+def _hide_escapes(text: str, dialect: Dialect, context: Context) -> tuple[str, dict[int, str]]:
+    """`text` with a private character for each one that `read_delim`'s escapes make plain, and the table back."""
+    stand_ins: dict[str, str] = {}
+
+    def is_set(flag: str, default: bool) -> bool:
+        is_given = flag in context.function.formal_names and context.supplied(flag)
+        return as_bool(force(context.argument(flag)), flag) if is_given else default
+
+    def hidden(plain: str) -> str:
+        return stand_ins.setdefault(plain, chr(0xF0000 + len(stand_ins)))
+
+    if is_set("escape_backslash", False):
+        text = re.sub(r"(?s)\\(.)", lambda match: hidden(match[1]), text)
+    if dialect.quote and not is_set("escape_double", True):
+        mark, pair = re.escape(dialect.quote[0]), dialect.quote[0] * 2
+        quoted = f"{mark}((?:[^{mark}]|{mark}{mark})*+){mark}"
+        text = re.sub(quoted, lambda match: pair[0] + match[1].replace(pair, hidden(pair)) + pair[0], text)
+    return text, {ord(stand_in): plain for plain, stand_in in stand_ins.items()}
+
+
+def _split(
+    text: str, dialect: Dialect, skip: int, limit: int | None, reading: Reading, hidden: dict[int, str]
+) -> Table:
     marks = {long: short for long, short in zip((dialect.sep, dialect.comment), _PRIVATE_USE) if len(long) > 1}
     for long, short in marks.items():
         text = text.replace(long, short)
@@ -47,7 +69,7 @@ def _split(text: str, dialect: Dialect, skip: int, limit: int | None, reading: R
     header = next(lines, []) if reading.has_header else None
     if header and reading.trim:
         header = [name.strip(" \t") for name in header]
-    if header and limit is None and not marks and len(text) > LARGE_TEXT:
+    if header and limit is None and not marks and not hidden and len(text) > LARGE_TEXT:
         from rlite.library.utils.tables.large import read_regular
 
         if columns := read_regular(records, len(header), False):
@@ -67,8 +89,9 @@ def _split(text: str, dialect: Dialect, skip: int, limit: int | None, reading: R
             )
     if records.unclosed:
         problems.append(Problem(len(rows) + reading.has_header, width, "closing quote", "end of file"))
-    for long, short in marks.items():
-        rows = [[field and field.replace(short, long) for field in row] for row in rows]
+    if restored := hidden | {ord(short): long for long, short in marks.items()}:
+        rows = [[field and field.translate(restored) for field in row] for row in rows]
+        header = header and [name.translate(restored) for name in header]
     return Table(
         header, [Cells.of(column) for column in (zip(*rows) if rows else [()] * width)], problems, "", delim or None
     )
@@ -128,7 +151,7 @@ _IGNORED = "guess_max num_threads progress lazy"
 @builtin(
     f"file, delim = NULL, {_QUOTE}, escape_backslash = FALSE, escape_double = TRUE, {_COLUMNS}, {_MISSING},"
     f'comment = "", trim_ws = FALSE, {_ROWS}',
-    ignore=_IGNORED + " escape_double",
+    ignore=_IGNORED + " escape_double escape_backslash",
 )
 def read_delim(
     file: Value,
@@ -160,5 +183,6 @@ def read_delim(
     for name, text in texts_of(file, place, is_table=True):
         sep = _DELIMITERS[function] if function in _DELIMITERS else delim or _guess_delimiter(text, skip)
         dialect = Dialect(sep, quote, comment, skip_blank=skip_empty_rows, inch_marks=True)
-        tables.append(_split(text, dialect, skip, row_limit(n_max), reading)._replace(file=name))
+        text, hidden = _hide_escapes(text, dialect, context)
+        tables.append(_split(text, dialect, skip, row_limit(n_max), reading, hidden)._replace(file=name))
     return finished(tables, reading, id_, col_select)

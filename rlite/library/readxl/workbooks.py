@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -16,6 +18,8 @@ from rlite.library.tibble.construct import make_tibble
 from rlite.values import RError, Value, as_bool, as_int, as_str, as_strings, strings, type_of
 
 _SIGNATURES = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
+#: A Date1904 record that is set, and the head of the CalcPrecision record that must follow it ([MS-XLS]).
+_XLS_1904 = bytes.fromhex("2200 0200 0100 0e00 0200")
 
 
 @contextmanager
@@ -42,6 +46,17 @@ def excel_sheets(path: str) -> Value:
     """The names of a workbook's sheets."""
     with _workbook(path) as workbook:
         return strings(workbook.sheet_names)
+
+
+def _counts_from_1904(path: str) -> bool:
+    """Whether day zero is 1 January 1904, as in old workbooks from a Mac. calamine knows, but does not say."""
+    with open(resolve_path(path), "rb") as file:
+        if _SIGNATURES[file.read(4)] == "xls":
+            file.seek(0)
+            return _XLS_1904 in file.read()
+        with zipfile.ZipFile(file) as archive:
+            parts = [archive.read(name) for name in archive.namelist() if name.endswith("/workbook.xml")]
+    return re.search(rb"""date1904=["'](1|true)""", b"".join(parts)) is not None
 
 
 def _sheet_rows(path: str, sheet: Value) -> list[list[Any]]:
@@ -104,12 +119,13 @@ def read_excel(
     rows, top, left = _cut(_sheet_rows(path, wanted.sheet or sheet), wanted, max(skip, 0) if range_ is None else 0)
     if not rows:
         return make_tibble([], 0)
+    from_1904 = _counts_from_1904(path)
     has_header = type_of(col_names) != "character" and as_bool(col_names, "col_names")
     kinds = _column_types(col_types, len(rows[0]))
     kept = [place for place, kind in enumerate(kinds) if kind != "skip"]
     if trim_ws:
         rows = [[cell.strip(" \t\r\n") if isinstance(cell, str) else cell for cell in row] for row in rows]
-    names = [cell_text(cell) if has_header else "" for cell in rows[0]]
+    names = [cell_text(cell, from_1904) if has_header else "" for cell in rows[0]]
     names = as_strings(col_names) if type_of(col_names) == "character" else names
     if len(names) not in (len(kinds), len(kept)):
         raise RError(
@@ -118,7 +134,7 @@ def read_excel(
     body = rows[has_header:][: int(n_max) if range_ is None and 0 <= n_max < 2**31 else None]
     missing, columns = {"", *na}, []
     for place in kept:
-        cells = [None if cell_text(row[place]) in missing else row[place] for row in body]
-        columns.append(column_vector(cells, kinds[place], top + has_header, left + place))
+        cells = [None if cell_text(row[place], from_1904) in missing else row[place] for row in body]
+        columns.append(column_vector(cells, kinds[place], top + has_header, left + place, from_1904))
     names = [names[place] for place in kept] if len(names) == len(kinds) else names
     return make_tibble(list(zip(repair_names(names, name_repair), columns)), len(body))

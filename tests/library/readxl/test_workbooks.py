@@ -21,14 +21,14 @@ def cell_xml(place, value):
 
 
 @pytest.fixture
-def workbook(tmp_path):
+def workbook(tmp_path, request):
     rows = "".join(
         f'<row r="{row}">{"".join(cell_xml(*cell) for cell in CELLS.items() if cell[0][1] == row)}</row>'
         for row in "234"
     )
     package = '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{}</Relationships>'
     relation = '<Relationship Id="r1" Type="' + RELATIONS + '/{}" Target="{}"/>'
-    sheets = '<sheets><sheet name="Trial" sheetId="1" r:id="r1"/></sheets>'
+    sheets = getattr(request, "param", "") + '<sheets><sheet name="Trial" sheetId="1" r:id="r1"/></sheets>'
     parts = {
         "_rels/.rels": package.format(relation.format("officeDocument", "xl/workbook.xml")),
         "xl/_rels/workbook.xml.rels": package.format(relation.format("worksheet", "worksheets/sheet1.xml")),
@@ -57,6 +57,12 @@ def workbook(tmp_path):
 )
 def test_reads_a_sheet(workbook, code, printed):
     assert Session().run(f"library(readxl); f <- '{workbook}'; cat({code})") == printed
+
+
+@pytest.mark.parametrize("workbook", ['<workbookPr date1904="1"/>'], indirect=True)
+def test_numbers_and_dates_convert_in_the_1904_system(workbook):
+    read = f"readxl::read_excel('{workbook}', n_max = 1, col_types = c('skip', 'date', 'numeric'))"
+    assert Session().run(f"with({read}, cat(format(n), day))") == "1904-01-02 45365"
 
 
 def test_a_damaged_workbook_says_so(workbook):
