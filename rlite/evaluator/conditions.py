@@ -55,6 +55,8 @@ class Conditions:
     def __init__(self, interp: Interpreter) -> None:
         self.interp = interp
         self.handlers: tuple[Handler, ...] = ()
+        #: Those of `globalCallingHandlers`, which are the last of `handlers`.
+        self.global_handlers: tuple[Handler, ...] = ()
         self.restarts: tuple[Restart, ...] = ()
         self.pending_warnings: list[tuple[str, Value]] = []
         self.last_warnings: list[tuple[str, Value]] = []

@@ -19,6 +19,10 @@ class Event(NamedTuple):
     detail: Any = None
 
 
+class Abandon(BaseException):
+    """Back to the top level without a word, as `Q` asks in the debugger."""
+
+
 class Quit(BaseException):
     """`q()`."""
 

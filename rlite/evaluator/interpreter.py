@@ -20,18 +20,33 @@ from rlite.values.errors import RUNNING
 T = TypeVar("T")
 
 _DEFAULT_OPTIONS: dict[str, Value] = {
+    "add.smooth": True,
+    "check.bounds": False,
     "continue": "+ ",
+    "deparse.cutoff": 60,
+    "encoding": "native.enc",
     "digits": 7,
     "expressions": 5000,
     "keep.source": False,
     "max.print": 99999,
     "na.action": "na.omit",
+    "nwarnings": 50,
     "OutDec": ".",
+    "papersize": "a4",
     "prompt": "> ",
     "scipen": 0,
+    "show.coef.Pvalues": True,
+    "show.error.messages": True,
     "show.signif.stars": True,
+    "timeout": 60,
+    "ts.eps": 1e-5,
     "useFancyQuotes": True,
+    "verbose": False,
     "warn": 0,
+    "warning.length": 1000,
+    "warnPartialMatchArgs": False,
+    "warnPartialMatchAttr": False,
+    "warnPartialMatchDollar": False,
     "width": 80,
 }
 

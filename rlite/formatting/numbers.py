@@ -6,9 +6,24 @@ of them to that precision, and in fixed notation unless that is wider than scien
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import inf, isfinite
 from typing import NamedTuple
+
+#: `options(OutDec)` of the session that is running.
+DECIMAL_MARK = ContextVar("decimal mark", default=".")
+
+
+@contextmanager
+def using_mark(mark: str) -> Iterator[None]:
+    """Numbers that are formatted inside have this mark. Code and data files need a point."""
+    token = DECIMAL_MARK.set(mark)
+    try:
+        yield
+    finally:
+        DECIMAL_MARK.reset(token)
 
 
 class NumberStyle(NamedTuple):
@@ -25,7 +40,7 @@ class NumberStyle(NamedTuple):
         if not isfinite(number):
             return "Inf" if number == inf else "-Inf" if number == -inf else "NaN"
         # Adding zero turns -0 into 0.
-        return f"{number + 0.0:.{self.decimals}{'e' if self.scientific else 'f'}}"
+        return f"{number + 0.0:.{self.decimals}{'e' if self.scientific else 'f'}}".replace(".", DECIMAL_MARK.get())
 
 
 def significant_digits(number: float, digits: int) -> tuple[int, int]:
@@ -71,7 +86,7 @@ def format_number(number: float | None, digits: int = 7, scipen: int = 0) -> str
     if number is not None and scipen >= 0 and 0.001 <= abs(number) < 100000:
         text = f"{number:.{digits}g}"
         if "e" not in text and len(text.lstrip("-").partition(".")[0]) < 6:
-            return text
+            return text.replace(".", DECIMAL_MARK.get())
     return choose_style((number,), digits, scipen).apply(number)
 
 

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rlite.evaluator import Event, Interpreter, call_function, evaluate, print_value
-from rlite.evaluator.events import Quit
+from rlite.evaluator.events import Abandon, Quit
 from rlite.evaluator.faults import FAULTS, as_r_error
 from rlite.evaluator.reports import error_report
+from rlite.formatting.numbers import using_mark
 from rlite.library.catalog import library
-from rlite.values import Function, List, RError, Value
+from rlite.values import Function, List, RError, Value, as_str
 from rlite.values.errors import RUNNING
 
 # Each of R's 5,000 nested calls takes a few dozen Python frames, which live on the heap.
@@ -34,12 +35,12 @@ class TopLevel:
         token, depth = RUNNING.set(interp), sys.getrecursionlimit()
         sys.setrecursionlimit(max(depth, _PYTHON_DEPTH))
         try:
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), using_mark(as_str(interp.options["OutDec"])):
                 warnings.simplefilter("ignore")  # numpy's, which R either lacks or words itself
                 yield
         finally:
             del interp.stack[calls:]
-            conditions.handlers, conditions.restarts = handlers, restarts
+            conditions.handlers, conditions.restarts = handlers if calls else conditions.global_handlers, restarts
             sys.setrecursionlimit(depth)
             RUNNING.reset(token)
 
@@ -66,6 +67,8 @@ class TopLevel:
         except RError as error:
             self.report_error(error)
             return error
+        except Abandon:
+            pass
         except Quit:
             self.report_warnings()
             raise

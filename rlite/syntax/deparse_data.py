@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
+from rlite.formatting.numbers import DECIMAL_MARK
 from rlite.formatting.text import escape
 from rlite.syntax.names import is_syntactic, quote_name
 from rlite.syntax.writer import CodeWriter
-from rlite.values import MISSING, List, Value, Vector, attrs_of
+from rlite.values import MISSING, List, Value, Vector, attrs_of, names_of
 from rlite.values.coercion import penalty_for_scientific, scalar_text
 
 _EMPTY = {"double": "numeric(0)"}
@@ -34,7 +35,7 @@ class DataWriter(CodeWriter):
             return escape(item, '"')
         if type(item) is int:
             return f"{item}L" if "keepInteger" in self.control else str(item)
-        text = scalar_text(item, 15, penalty_for_scientific())
+        text = scalar_text(item, 15, penalty_for_scientific()).replace(DECIMAL_MARK.get(), ".")
         if type(item) is float and "digits17" in self.control and item == item and float(text) != item:
             return f"{item:.17g}"
         return text
@@ -70,9 +71,9 @@ class DataWriter(CodeWriter):
 
     def _inline_names(self, value: Vector | List) -> list[str] | None:
         """The names, if they can be written as tags."""
-        if "names" not in value.attrs or (isinstance(value, Vector) and "niceNames" not in self.control):
+        names = names_of(value)
+        if names is None or (isinstance(value, Vector) and "niceNames" not in self.control):
             return None
-        names = value.attrs["names"].tolist()
         awkward = isinstance(value, Vector) and ("recursive" in names or "use.names" in names)
         return names if any(names) and None not in names and not awkward else None
 
@@ -98,7 +99,7 @@ class DataWriter(CodeWriter):
     def atomic_vector(self, vector: Vector) -> None:
         items = vector.tolist()
         is_range = vector.kind == "integer" and len(items) > 1 and None not in items
-        is_range = is_range and all(b - a == 1 for a, b in pairwise(items))
+        is_range = is_range and {b - a for a, b in pairwise(items)} in ({1}, {-1})
         names = None if is_range else self._inline_names(vector)
         with self.structure(vector, "names" if names else ""):
             if not items:

@@ -76,7 +76,7 @@ def _set_dimnames(value: Value, item: Value) -> Value:
         if length(given):
             labels[axis] = box(given) if type_of(given) == "character" else as_character(given)
     axis_names = {"names": item.attrs["names"]} if "names" in item.attrs and len(item) == len(dim) else {}
-    unlabelled = not axis_names and all(given is None for given in labels)
+    unlabelled = not len(item) or (len(dim) == 1 and not axis_names and labels[0] is None)
     return with_attr(value, "dimnames", None if unlabelled else List(labels, axis_names))
 
 

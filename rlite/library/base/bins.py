@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from rlite.evaluator import Doubles, builtin
+from rlite.formatting.numbers import DECIMAL_MARK
 from rlite.library.base.factors import labels_of, recode
 from rlite.library.base.logic import is_false
 from rlite.values import (
@@ -59,7 +60,9 @@ def _even_breaks(x: Array, count: float) -> Array:
 
 def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bool) -> list[str]:
     for shown in range(digits, max(12, digits) + 1):
-        ends = [f"{end + 0.0:.{shown}g}".replace("inf", "Inf") for end in breaks.tolist()]
+        ends = [
+            f"{end + 0.0:.{shown}g}".replace("inf", "Inf").replace(".", DECIMAL_MARK.get()) for end in breaks.tolist()
+        ]
         if len(set(ends)) == len(ends):
             break
     else:

@@ -56,7 +56,11 @@ def _distinct_labels(x: Value) -> tuple[Array, list[str | None]]:
     """The labels of the sorted distinct values, and each element's code among them."""
     x = as_vector(x)
     codes, count = sorted_codes(sort_key(x))
-    return codes, labels_of(select(x, first_positions(codes, count)))
+    firsts = first_positions(codes, count)
+    labels = labels_of(select(x, firsts))
+    if type_of(x) == "double" and labels[-2:] == ["NaN", None] and firsts[-1] < firsts[-2]:  # they tie in sorting
+        return np.where(codes < count - 2, codes, 2 * count - 3 - codes), [*labels[:-2], None, "NaN"]
+    return codes, labels
 
 
 def _check_distinct(levels: Labels) -> None:

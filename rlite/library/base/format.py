@@ -18,7 +18,7 @@ from rlite.evaluator import (
     rcall,
 )
 from rlite.formatting.marks import Marks
-from rlite.formatting.numbers import choose_style, format_complex, format_numbers, format_p_values
+from rlite.formatting.numbers import choose_style, format_complex, format_numbers, format_p_values, using_mark
 from rlite.formatting.text import display_width, escape, pad, widest
 from rlite.library.base.texts import shaped_like
 from rlite.syntax import deparse_lines
@@ -34,9 +34,11 @@ from rlite.values import (
     as_int,
     as_str,
     as_strings,
+    attr,
     attrs_except,
     bare,
     box,
+    class_of,
     coerce,
     is_factor,
     is_numeric,
@@ -98,6 +100,9 @@ def _format_element(item: Value, context: Context) -> str:
 
 
 def _format_other(x: Value) -> list[str]:
+    if type_of(x) == "S4":
+        count, package = len(attrs_except(x, "class")), as_strings(attr(attr(x, "class"), "package"))
+        return [f"<S4 class ‘{class_of(x)[0]}’ [package “{''.join(package)}”] with {count} slot{'s' * (count != 1)}>"]
     if not isinstance(x, Env):
         return deparse_lines(x, backtick=isinstance(x, Function) or type_of(x) == "language")
     with captured_output() as pieces:
@@ -145,7 +150,8 @@ def format_default(
     if not 0 <= nsmall <= 20:
         raise RError("invalid 'nsmall' argument")
     wanted = _digits(next(iter(coerce(digits, "integer").tolist()), None))
-    cells = _cells(x, wanted, _penalty(scientific), nsmall)
+    with using_mark("."):
+        cells = _cells(x, wanted, _penalty(scientific), nsmall)
     columns = max(width or 0, 0 if trim else max(map(len, cells), default=0))
     point = as_str(option("OutDec", ".")) if decimal_mark is None else decimal_mark
     marks = Marks(big_mark, big_interval, small_mark, small_interval, point, _zero_text(zero_print), drop0trailing)

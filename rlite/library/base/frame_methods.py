@@ -148,9 +148,11 @@ def _operands(value: Value, frame: List, op: str) -> list[Value]:
             raise RError(f"‘{op}’ only defined for equally-sized data frames")
         return value.data
     if isinstance(value, List):
+        if not len(value):
+            raise RError("subscript out of bounds")
         if len(value) not in (1, count):
             raise RError(f"list of length {len(value)} not meaningful")
-        return value.data * (count // max(len(value), 1))
+        return value.data * (count // len(value))
     if length(value) <= 1:
         return [value] * count
     vector = as_vector(value)

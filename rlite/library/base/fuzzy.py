@@ -30,7 +30,6 @@ def edit_distance(source: str, target: str, costs: list[float], partial: bool) -
 
 @builtin(
     "pattern, x, max.distance = 0.1, costs = NULL, ignore.case = FALSE, fixed = TRUE, useBytes = FALSE",
-    ignore="useBytes",
 )
 def agrepl(pattern: str, x: Value, max_distance: Value, costs: Value, ignore_case: bool) -> Vector:
     """Whether each string holds something close to `pattern`."""
@@ -47,7 +46,6 @@ def agrepl(pattern: str, x: Value, max_distance: Value, costs: Value, ignore_cas
 
 @builtin(
     "pattern, x, max.distance = 0.1, costs = NULL, ignore.case = FALSE, value = FALSE, fixed = TRUE, useBytes = FALSE",
-    ignore="useBytes",
 )
 def agrep(pattern: str, x: Value, max_distance: Value, costs: Value, ignore_case: bool, value: bool) -> Vector:
     """The positions, or the values, of the strings that hold something close to `pattern`."""

@@ -14,17 +14,41 @@ from rlite.values import (
     RError,
     Value,
     Vector,
+    attrs_except,
     integers,
+    is_factor,
     logicals,
     na_vector,
     names_of,
     only_attrs,
     strings,
+    type_of,
     unbox,
     warn,
 )
 
 SWITCHES = "ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE"
+
+
+def _recoded(value: Value, source: str, target: str) -> Value:
+    if isinstance(value, List):
+        return List([_recoded(item, source, target) for item in value.data], value.attrs)
+    if type_of(value) != "character" and not is_factor(value):
+        return value
+    texts = map_known(
+        lambda text: text.encode(source, "surrogateescape").decode(target, "surrogateescape"), texts_of(value)
+    )
+    return strings(texts).replace_attrs(attrs_except(value, "levels", "class"))
+
+
+def bytewise(usebytes: bool, *values: Value) -> tuple[Value, ...]:
+    """For `useBytes`: `values` with a character for each byte of their text."""
+    return tuple(_recoded(value, "utf-8", "ascii") for value in values) if usebytes else values
+
+
+def rejoined(usebytes: bool, value: Value) -> Value:
+    """The reverse of `bytewise`."""
+    return _recoded(value, "utf-8", "utf-8") if usebytes else value
 
 
 def first_text(value: Value, name: str) -> str | None:
@@ -45,9 +69,10 @@ def pattern_of(pattern: Value, ignore_case: bool, perl: bool, fixed: bool) -> Pa
     return None if text is None else compile_pattern(text, ignore_case, perl, fixed)
 
 
-@builtin(f"pattern, x, {SWITCHES}", ignore="useBytes")
-def grepl(pattern: Value, x: Value, ignore_case: bool, perl: bool, fixed: bool) -> Vector:
+@builtin(f"pattern, x, {SWITCHES}")
+def grepl(pattern: Value, x: Value, ignore_case: bool, perl: bool, fixed: bool, usebytes: bool) -> Vector:
     """Whether each string holds a match."""
+    pattern, x = bytewise(usebytes, pattern, x)
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), texts_of(x)
     if compiled is None:
         return na_vector("logical", len(texts))
@@ -57,10 +82,13 @@ def grepl(pattern: Value, x: Value, ignore_case: bool, perl: bool, fixed: bool) 
 _GREP = "pattern, x, ignore.case = FALSE, perl = FALSE, value = {}, fixed = FALSE, useBytes = FALSE, invert = FALSE"
 
 
-@builtin(_GREP.format("TRUE"), name="grepv", ignore="useBytes")
-@builtin(_GREP.format("FALSE"), ignore="useBytes")
-def grep(pattern: Value, x: Value, ignore_case: bool, perl: bool, value: bool, fixed: bool, invert: bool) -> Vector:
+@builtin(_GREP.format("TRUE"), name="grepv")
+@builtin(_GREP.format("FALSE"))
+def grep(
+    pattern: Value, x: Value, ignore_case: bool, perl: bool, value: bool, fixed: bool, invert: bool, usebytes: bool
+) -> Vector:
     """The positions, or the values, of the strings that hold a match."""
+    pattern, x = bytewise(usebytes, pattern, x)
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), texts_of(x)
     if compiled is None:
         return na_vector("character" if value else "integer", len(texts))
@@ -68,7 +96,9 @@ def grep(pattern: Value, x: Value, ignore_case: bool, perl: bool, value: bool, f
     if not value:
         return integers([at + 1 for at in hits])
     names = names_of(x)
-    return strings([texts[at] for at in hits], None if names is None else [names[at] for at in hits])
+    return rejoined(
+        usebytes, strings([texts[at] for at in hits], None if names is None else [names[at] for at in hits])
+    )
 
 
 def _replace_all(pattern: Pattern, expand: Callable[[Match], str], text: str) -> str:
@@ -101,16 +131,22 @@ def _substitute(
     return in_place_of(x, map_known(partial(_replace_all, compiled, expand), texts))
 
 
-@builtin(f"pattern, replacement, x, {SWITCHES}", ignore="useBytes")
-def sub(pattern: Value, replacement: Value, x: Value, ignore_case: bool, perl: bool, fixed: bool) -> Vector:
+@builtin(f"pattern, replacement, x, {SWITCHES}")
+def sub(
+    pattern: Value, replacement: Value, x: Value, ignore_case: bool, perl: bool, fixed: bool, usebytes: bool
+) -> Vector:
     """Replaces the first match in each string."""
-    return _substitute(pattern, replacement, x, ignore_case, perl, fixed, False)
+    pattern, replacement, x = bytewise(usebytes, pattern, replacement, x)
+    return rejoined(usebytes, _substitute(pattern, replacement, x, ignore_case, perl, fixed, False))
 
 
-@builtin(f"pattern, replacement, x, {SWITCHES}", ignore="useBytes")
-def gsub(pattern: Value, replacement: Value, x: Value, ignore_case: bool, perl: bool, fixed: bool) -> Vector:
+@builtin(f"pattern, replacement, x, {SWITCHES}")
+def gsub(
+    pattern: Value, replacement: Value, x: Value, ignore_case: bool, perl: bool, fixed: bool, usebytes: bool
+) -> Vector:
     """Replaces every match in each string."""
-    return _substitute(pattern, replacement, x, ignore_case, perl, fixed, True)
+    pattern, replacement, x = bytewise(usebytes, pattern, replacement, x)
+    return rejoined(usebytes, _substitute(pattern, replacement, x, ignore_case, perl, fixed, True))
 
 
 def _split(text: str, separator: str | None, perl: bool, fixed: bool) -> list[str]:
@@ -129,12 +165,14 @@ def _split(text: str, separator: str | None, perl: bool, fixed: bool) -> list[st
     return [*pieces, text] if text else pieces
 
 
-@builtin("x, split, fixed = FALSE, perl = FALSE, useBytes = FALSE", ignore="useBytes")
-def strsplit(x: Value, split: Value, fixed: bool, perl: bool) -> List:
+@builtin("x, split, fixed = FALSE, perl = FALSE, useBytes = FALSE")
+def strsplit(x: Value, split: Value, fixed: bool, perl: bool, usebytes: bool) -> List:
     """Splits each string at the matches of `split`."""
-    texts = require_text(x, "non-character argument")
+    require_text(x, "non-character argument")
+    x, split = bytewise(usebytes, x, split)
+    texts = texts_of(x)
     pieces = [
         unbox(strings([None] if text is None else _split(text, separator, perl, fixed)))
         for text, separator in zip(texts, recycled(texts_of(split) or [""], len(texts)))
     ]
-    return List(pieces, only_attrs(x, "names"))
+    return rejoined(usebytes, List(pieces, only_attrs(x, "names")))

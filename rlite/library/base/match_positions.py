@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rlite.evaluator import builtin
-from rlite.library.base.grep import SWITCHES, pattern_of
+from rlite.library.base.grep import SWITCHES, bytewise, pattern_of, rejoined
 from rlite.library.base.patterns import Match, Pattern, all_matches
 from rlite.library.base.texts import recycled, texts_of
 from rlite.values import (
@@ -47,9 +47,15 @@ def _positions(spans: Sequence[Span], extra: dict[str, Any], names: Sequence[str
     return with_attrs(starts, {"match.length": integers([size for _, size in spans]), **extra})
 
 
-def _index_attrs(pattern: Value, texts: Sequence[str | None]) -> dict[str, Any]:
+def _index_attrs(pattern: Value, texts: Sequence[str | None], usebytes: bool) -> dict[str, Any]:
     is_ascii = all(text is None or text.isascii() for text in [*texts_of(pattern), *texts])
-    return {"index.type": "chars", "useBytes": True} if is_ascii else {}
+    return (
+        {"index.type": "chars", "useBytes": True}
+        if is_ascii
+        else {"index.type": "bytes", "useBytes": True}
+        if usebytes
+        else {}
+    )
 
 
 def _group_names(pattern: Pattern) -> list[str]:
@@ -71,9 +77,10 @@ def _captures(pattern: Pattern, matches: Sequence[Match | None], missing: Sequen
     }
 
 
-@builtin(f"pattern, text, {SWITCHES}", ignore="useBytes")
-def regexpr(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: bool) -> Vector:
+@builtin(f"pattern, text, {SWITCHES}")
+def regexpr(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: bool, usebytes: bool) -> Vector:
     """The start and length of the first match in each string."""
+    pattern, text = bytewise(usebytes, pattern, text)
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), texts_of(text)
     if compiled is None:
         return _positions([(None, None)] * len(texts), {})
@@ -81,15 +88,17 @@ def regexpr(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: b
     spans = [(None, None) if each is None else _span(match) for each, match in zip(texts, matches)]
     return _positions(
         spans,
-        _index_attrs(pattern, texts) | (_captures(compiled, matches, [each is None for each in texts]) if perl else {}),
+        _index_attrs(pattern, texts, usebytes)
+        | (_captures(compiled, matches, [each is None for each in texts]) if perl else {}),
     )
 
 
-@builtin(f"pattern, text, {SWITCHES}", ignore="useBytes")
-def gregexpr(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: bool) -> List:
+@builtin(f"pattern, text, {SWITCHES}")
+def gregexpr(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: bool, usebytes: bool) -> List:
     """For each string, the starts and lengths of all matches."""
+    pattern, text = bytewise(usebytes, pattern, text)
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), texts_of(text)
-    extra = _index_attrs(pattern, texts)
+    extra = _index_attrs(pattern, texts, usebytes)
 
     def locate(each: str | None) -> Vector:
         if each is None or compiled is None:
@@ -100,11 +109,12 @@ def gregexpr(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: 
     return List([locate(each) for each in texts])
 
 
-@builtin(f"pattern, text, {SWITCHES}", ignore="useBytes")
-def regexec(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: bool) -> List:
+@builtin(f"pattern, text, {SWITCHES}")
+def regexec(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: bool, usebytes: bool) -> List:
     """For each string, the start and length of the first match and of each of its groups."""
+    pattern, text = bytewise(usebytes, pattern, text)
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), texts_of(text)
-    extra = _index_attrs(pattern, texts)
+    extra = _index_attrs(pattern, texts, usebytes)
     extra = dict(reversed(extra.items())) if perl else extra
 
     def locate(each: str | None) -> Vector:
@@ -119,11 +129,12 @@ def regexec(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: b
     return List([locate(each) for each in texts])
 
 
-@builtin(f"pattern, text, {SWITCHES}", ignore="useBytes")
-def gregexec(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: bool) -> List:
+@builtin(f"pattern, text, {SWITCHES}")
+def gregexec(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: bool, usebytes: bool) -> List:
     """For each string, a matrix of starts, with a column for each match and a row for each group."""
+    pattern, text = bytewise(usebytes, pattern, text)
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), texts_of(text)
-    extra = _index_attrs(pattern, texts)
+    extra = _index_attrs(pattern, texts, usebytes)
 
     def locate(each: str | None) -> Vector:
         if each is None or compiled is None:
@@ -171,9 +182,18 @@ def _interleaved(outer: Sequence[str], inner: Sequence[str]) -> list[str]:
     return [outer[0], *[piece for pair in zip(inner, outer[1:]) for piece in pair]]
 
 
+def _counts_bytes(m: Value) -> bool:
+    return any(as_strings(attr(each, "index.type")) == ["bytes"] for each in (m.data if isinstance(m, List) else [m]))
+
+
 @builtin("x, m, invert = FALSE")
 def regmatches(x: Value, m: Value, invert: Value) -> Value:
     """The text that match data point to, or with `invert` the text around it."""
+    in_bytes = _counts_bytes(m)
+    return rejoined(in_bytes, _matched_text(bytewise(in_bytes, x)[0], m, invert))
+
+
+def _matched_text(x: Value, m: Value, invert: Value) -> Value:
     texts, inverted = texts_of(x), next(iter(coerce(invert, "logical").tolist()), False)
     spans = _spans_by_text(texts, m)
     if inverted is False and not isinstance(m, List):
@@ -194,7 +214,8 @@ def regmatches(x: Value, m: Value, invert: Value) -> Value:
 @builtin("x, m, invert = FALSE, value", name="regmatches<-")
 def replace_matches(x: Value, m: Value, invert: bool, value: Value) -> Vector:
     """Replaces the text that match data point to."""
-    texts = texts_of(x)
+    in_bytes = _counts_bytes(m)
+    texts = texts_of(bytewise(in_bytes, x)[0])
     spans = _spans_by_text(texts, m)
     one_each = not isinstance(m, List) and not invert
     targets = [at for at, found in enumerate(spans) if found or (invert and texts[at] is not None)]
@@ -210,4 +231,4 @@ def replace_matches(x: Value, m: Value, invert: bool, value: Value) -> Vector:
         inside, outside = [_inside(texts[at], span) for span in spans[at]], _between(texts[at], spans[at])
         pieces = (recycled(new, len(outside)), inside) if invert else (outside, recycled(new, len(inside)))
         texts[at] = "".join(_interleaved(*pieces))
-    return strings(texts).replace_attrs(only_attrs(x, "names", "dim", "dimnames"))
+    return rejoined(in_bytes, strings(texts).replace_attrs(only_attrs(x, "names", "dim", "dimnames")))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rlite.evaluator import Dots, Invisible, builtin, current
 from rlite.formatting.collation import collate
-from rlite.values import List, RError, Value, as_int, as_strings, make_list, strings, type_of, unbox, unsupported
+from rlite.formatting.numbers import DECIMAL_MARK
+from rlite.values import List, RError, Value, as_int, as_strings, make_list, strings, type_of, unbox
 
 _LIMITS = {
     "digits": (0, 22),
@@ -13,14 +14,17 @@ _LIMITS = {
     "scipen": (-9, 9999),
     "warn": (-99, 99),
 }
+_VECTOR_DEFAULTS = {
+    "contrasts": lambda: strings(["contr.treatment", "contr.poly"], ["unordered", "ordered"]),
+    "defaultPackages": lambda: strings(["datasets", "utils", "grDevices", "graphics", "stats", "methods"]),
+    "repos": lambda: strings(["@CRAN@"], ["CRAN"]),
+}
 
 
 def get_option(name: str) -> Value:
     """The option `name`. Defaults that are vectors are made here, since start-up does without numpy."""
     value = current().options.get(name)
-    if value is None and name == "contrasts":
-        return strings(["contr.treatment", "contr.poly"], ["unordered", "ordered"])
-    return value
+    return _VECTOR_DEFAULTS[name]() if value is None and name in _VECTOR_DEFAULTS else value
 
 
 def set_option(name: str, value: Value) -> None:
@@ -30,8 +34,10 @@ def set_option(name: str, value: Value) -> None:
         if name in ("digits", "width", "max.print") and not low <= value <= high:
             raise RError(f"invalid '{name}' parameter, allowed {low}...{high}")
         value = min(max(value, low), high)
-    if name == "OutDec" and unbox(value) != ".":
-        raise unsupported("a decimal mark other than '.' in options(OutDec)")
+    if name == "OutDec":
+        if type(unbox(value)) is not str or len(unbox(value)) != 1:
+            raise RError("'OutDec' must be a string of one character")
+        DECIMAL_MARK.set(unbox(value))
     if value is None:
         current().options.pop(name, None)
     else:
@@ -42,7 +48,7 @@ def set_option(name: str, value: Value) -> None:
 def options(dots: Dots) -> Value:
     """Sets options and returns their earlier values, or gets options by name."""
     if not dots:
-        return make_list({name: get_option(name) for name in collate({*current().options, "contrasts"})})
+        return make_list({name: get_option(name) for name in collate({*current().options, *_VECTOR_DEFAULTS})})
     settings = dots.items()
     if len(dots) == 1 and not dots.tags and (dots.values[0] is None or isinstance(dots.values[0], List)):
         settings = [] if dots.values[0] is None else dots.values[0].items()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rlite.evaluator import Context, LazyDots, builtin, print_default, rcall, write
 from rlite.library.base.texts import map_known, shaped_like
-from rlite.values import RError, Value, Vector, class_of, coerce, inherits, length, type_of, with_class
+from rlite.values import RError, Value, Vector, bare, class_of, coerce, inherits, length, type_of, with_class
 
 _MODES = ("hexmode", "octmode")
 
@@ -51,6 +51,20 @@ def print_mode(x: Vector) -> Value:
     else:
         write(f"<0-length {class_of(x)[0]}>\n")
     return x
+
+
+@builtin("a, b", name=tuple(f"{operator}.{mode}" for operator in "&|" for mode in _MODES))
+def combine_bits(a: Value, b: Value, context: Context) -> Value:
+    """The bits that are set in both numbers, or in either."""
+    operator, mode = context.function.name.split(".")
+    numbers = [_as_mode(each, mode, 16 if mode == "hexmode" else 8) for each in (a, b)]
+    return with_class(rcall("bitwAnd" if operator == "&" else "bitwOr", *map(bare, numbers)), mode)
+
+
+@builtin("a", method=("!", *_MODES))
+def invert_bits(a: Vector) -> Value:
+    """Each bit inverted."""
+    return with_class(rcall("bitwNot", bare(a)), *class_of(a))
 
 
 @builtin("x, ...", method=("[", *_MODES))

@@ -124,10 +124,10 @@ def make_unique(labels: Sequence[str], separator: str = ".") -> list[str]:
         if label not in counts:
             counts[label] = 0
         else:
-            number = counts[label] + 1
-            while f"{label}{separator}{number}" in taken:
+            number, stem = counts[label] + 1, "NA" if label is None else label
+            while f"{stem}{separator}{number}" in taken:
                 number += 1
-            counts[label], label = number, f"{label}{separator}{number}"
+            counts[label], label = number, f"{stem}{separator}{number}"
             taken.add(label)
         result.append(label)
     return result

@@ -9,6 +9,7 @@ from typing import Any
 from rlite.evaluator import Choice, Dots, Strings, builtin
 from rlite.formatting.text import display_width
 from rlite.library.base.patterns import compile_pattern
+from rlite.library.base.rows import make_unique
 from rlite.library.base.texts import in_place_of, map_known, map_recycled, recycled, require_text, shaped_like, texts_of
 from rlite.syntax.names import RESERVED
 from rlite.values import (
@@ -183,21 +184,6 @@ def ends_with(x: Value, suffix: Value) -> Vector:
     return _test_ends(str.endswith, x, suffix)
 
 
-def unique_names(names: list[str], sep: str = ".") -> list[str]:
-    """`names`, with a number after each repeat."""
-    taken, counts, result = set(names), dict[str, int](), []
-    for name in names:
-        if name not in counts:
-            counts[name] = 1
-            result.append(name)
-            continue
-        while (numbered := f"{'NA' if name is None else name}{sep}{counts[name]}") in taken:
-            counts[name] += 1
-        taken.add(numbered)
-        result.append(numbered)
-    return result
-
-
 def syntactic_names(names: list[str], unique: bool = False, underscores: bool = True) -> list[str]:
     """R's `make.names`. Names that were valid already have first claim when they are made unique."""
     valid = []
@@ -208,7 +194,7 @@ def syntactic_names(names: list[str], unique: bool = False, underscores: bool = 
         valid.append(name + "." if name in RESERVED else name)
     if unique:
         order = sorted(range(len(valid)), key=lambda index: valid[index] != names[index])
-        for index, name in zip(order, unique_names([valid[index] for index in order])):
+        for index, name in zip(order, make_unique([valid[index] for index in order])):
             valid[index] = name
     return valid
 
@@ -220,9 +206,9 @@ def make_names(names: Value, unique: bool, allow_: bool) -> Vector:
 
 
 @builtin('names, sep = "."', name="make.unique")
-def make_unique(names: Value, sep: str) -> Vector:
+def make_distinct(names: Value, sep: str) -> Vector:
     """Makes strings distinct by numbering the repeats."""
-    return strings(unique_names(require_text(names, "'names' must be a character vector"), sep))
+    return strings(make_unique(require_text(names, "'names' must be a character vector"), sep))
 
 
 def _begun_by(text: str, table: dict[int, str]) -> list[int]:

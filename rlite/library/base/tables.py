@@ -61,6 +61,8 @@ def factor_of(value: Value) -> Vector:
 def classified(value: Value, excluded: Sequence[str | None], use_na: str) -> tuple[Array, Levels]:
     """The zero-based level of each element, -1 for those not counted, and the levels."""
     factor = factor_of(value)
+    if use_na != "no" and type_of(value) == "double" and levels_of(factor)[-1:] == ["NaN"]:
+        factor = rcall("factor", value, exclude=None)
     codes: Array = factor_codes(factor)
     levels: Levels = [*levels_of(factor)]
     if use_na != "no" and None not in levels and (use_na == "always" or (codes < 0).any()):

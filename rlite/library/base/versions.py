@@ -6,7 +6,7 @@ import operator
 import re
 import sys
 
-from rlite.evaluator import Context, Strings, builtin, constant, current, print_default, write_lines
+from rlite.evaluator import Context, Dots, Strings, builtin, constant, current, element, print_default, write_lines
 from rlite.formatting.text import pad_all
 from rlite.values import (
     List,
@@ -14,11 +14,16 @@ from rlite.values import (
     Value,
     as_integers,
     as_strings,
+    bare,
+    class_of,
+    combine,
     inherits,
     integers,
+    length,
     logicals,
     make_list,
     names_of,
+    only_attrs,
     strings,
     with_class,
 )
@@ -128,6 +133,57 @@ def compare_versions(e1: Value, e2: Value, context: Context) -> Value:
             _COMPARISONS[context.generic](a + [0] * (len(b) - len(a)), b + [0] * (len(a) - len(b))) if a and b else None
         )
     return logicals(results)
+
+
+@builtin("x, ...", name=tuple(f"{generic}.numeric_version" for generic in ("[", "rep", "unique")))
+def some_versions(x: Value, context: Context) -> Value:
+    """Some of a set of version numbers."""
+    return with_class(context.next_method(), *class_of(x))
+
+
+@builtin("x, ...", method=("[[", "numeric_version"))
+def one_version(x: List, dots: Dots) -> Value:
+    """One version number or, with a second index, a part of it."""
+    found = element(bare(x), [combine(dots.values)])
+    return found if sum(map(length, dots)) > 1 else List([found], only_attrs(x, "class"))
+
+
+@builtin("..., recursive = FALSE", method=("c", "numeric_version"))
+def join_versions(dots: Dots) -> Value:
+    """Version numbers in one vector."""
+    return make_list(
+        [integers(parts) for x in dots for parts in _parts(x)], classes=class_of(dots.values[0] if dots else None)
+    )
+
+
+@builtin("x", method=("xtfrm", "numeric_version"))
+def rank_versions(x: Value) -> Value:
+    """Numbers that sort as the versions do."""
+    order = sorted(_parts(x))
+    return integers([order.index(parts) if parts else None for parts in _parts(x)])
+
+
+@builtin("..., na.rm = FALSE", method=("Summary", "numeric_version"), ignore="na.rm")
+def extreme_versions(dots: Dots, context: Context) -> Value:
+    """The earliest or the latest version."""
+    if context.generic not in ("min", "max", "range"):
+        raise RError(f'{context.generic} not defined for "numeric_version" objects')
+    joined = join_versions(dots)
+    order = sorted(filter(None, _parts(joined)))
+    ends = order[:1] * (context.generic != "max") + order[-1:] * (context.generic != "min")
+    return List([integers(parts) for parts in ends], joined.attrs)
+
+
+@builtin("x", method=("is.na", "numeric_version"))
+def unknown_versions(x: Value) -> Value:
+    """Whether each version number is missing."""
+    return logicals([not parts for parts in _parts(x)])
+
+
+@builtin("x", name=("is.numeric_version", "is.package_version"))
+def is_version(x: Value, context: Context) -> bool:
+    """Whether a value holds version numbers."""
+    return inherits(x, context.function.name.removeprefix("is."))
 
 
 @builtin("x, name", method=("$", "package_version"))

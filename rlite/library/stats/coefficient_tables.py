@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rlite.evaluator import Context, Dots, builtin, force, option, print_default, print_style, rcall, write
-from rlite.formatting.numbers import format_numbers
+from rlite.formatting.numbers import DECIMAL_MARK, format_numbers
 from rlite.formatting.text import pad_all
 from rlite.values import (
     NA_REAL,
@@ -65,12 +65,12 @@ def _estimate_cells(values: Array, digits: int) -> list[str]:
 
 
 def _write_legend() -> None:
-    width = print_style().width
+    width, legend = print_style().width, _LEGEND.replace("0.", "0" + DECIMAL_MARK.get())
     if width < len(_LEGEND):
-        lines = ["  " + line for line in textwrap.wrap(_LEGEND, width - 5)]
+        lines = ["  " + line for line in textwrap.wrap(legend, width - 5)]
         write("---\nSignif. codes:  \n" + "\n".join(lines) + "\n")
     else:
-        write("---\nSignif. codes:  " + "\n" * (width < _LEGEND_FITS) + _LEGEND + "\n")
+        write("---\nSignif. codes:  " + "\n" * (width < _LEGEND_FITS) + legend + "\n")
 
 
 def print_coefficients(
@@ -126,7 +126,10 @@ def print_coefficients(
         (i, j)
         for j in range(count)
         for i in range(len(values))
-        if j not in tests and not missing[i, j] and values[i, j] != 0 and float(cells[i, j]) == 0
+        if j not in tests
+        and not missing[i, j]
+        and values[i, j] != 0
+        and float(cells[i, j].replace(DECIMAL_MARK.get(), ".")) == 0
     ]
     for place, text in zip(lost, formatted(np.array([values[place] for place in lost]), max(1, digits - 1))):
         cells[place] = text

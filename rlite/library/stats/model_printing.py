@@ -16,7 +16,7 @@ from rlite.evaluator import (
     rcall,
     write,
 )
-from rlite.formatting.numbers import format_number
+from rlite.formatting.numbers import DECIMAL_MARK, format_number
 from rlite.formatting.text import pad_all
 from rlite.library.stats.coefficient_tables import (
     digits_or,
@@ -71,7 +71,8 @@ def significant(value: Value, digits: int) -> str:
 
 def _general(number: float, digits: int) -> str:
     """`formatC(number, digits = digits)`."""
-    return (f"{number:.{digits}g}" if np.isfinite(number) else plain(number)).rjust(digits + 1)
+    text = f"{number:.{digits}g}".replace(".", DECIMAL_MARK.get()) if np.isfinite(number) else plain(number)
+    return text.rjust(digits + 1)
 
 
 def omission_note(fit: List, before: str = "  (", after: str = ")\n") -> str:

@@ -28,7 +28,7 @@ def url_decode(url: Strings) -> Vector:
     return strings(map_known(unquote, url))
 
 
-@builtin("pattern, x, proto, perl = FALSE, useBytes = FALSE", ignore="useBytes")
+@builtin("pattern, x, proto, perl = FALSE, useBytes = FALSE")
 def strcapture(pattern: str, x: Strings, proto: List, perl: bool) -> List:
     """A data frame of the groups that `pattern` matches, with the names and types of `proto`."""
     compiled = compile_pattern(pattern, perl=perl)

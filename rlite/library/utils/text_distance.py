@@ -13,7 +13,6 @@ from rlite.values.arrays import np
 
 @builtin(
     "x, y = NULL, costs = NULL, counts = FALSE, fixed = TRUE, partial = FALSE, ignore.case = FALSE, useBytes = FALSE",
-    ignore="useBytes",
 )
 def adist(x: Value, y: Value, costs: Value, partial: bool, ignore_case: bool) -> Vector:
     """The matrix of Levenshtein distances between two sets of strings."""

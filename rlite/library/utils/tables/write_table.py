@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import Choice, Context, LazyDots, Promise, builtin, call_function, library_function, rcall
+from rlite.formatting.numbers import using_mark
 from rlite.library.base.io.access import file_name, send
 from rlite.values import (
     List,
@@ -62,7 +63,8 @@ def _texts(column: Value, dec: str) -> list[str | None]:
         return as_strings(rcall("as.character", column))
     if isinstance(column, List):
         raise RError("unimplemented type 'list' in 'EncodeElement'\n")
-    texts = as_strings(column)
+    with using_mark("."):
+        texts = as_strings(column)
     if type_of(column) not in ("double", "complex"):
         return texts
     return [None if text in (None, "NaN") else text.replace(".", dec) for text in texts]

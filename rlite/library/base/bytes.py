@@ -1,0 +1,82 @@
+"""Values as bytes, and bytes made smaller."""
+
+from __future__ import annotations
+
+import bz2
+import lzma
+import zlib
+
+from rlite.evaluator import Choice, Doubles, builtin
+from rlite.library.base.io.connections import raw_vector
+from rlite.values import RError, Value, Vector, as_strings, integers, type_of, unsupported
+from rlite.values.arrays import np
+
+_TYPES = '"gzip", "bzip2", "xz", "zstd", "none"'
+_SIGNATURES = {b"BZh": "bzip2", b"\xfd7zXZ": "xz", b"\x1f\x8b": "gzip", b"\x78\x9c": "gzip"}
+_ANY_HEADER = 32 + zlib.MAX_WBITS
+
+
+def _little_endian(x: Doubles) -> bytes:
+    return x.astype("<f8").tobytes()
+
+
+@builtin("x", name="numToBits")
+def number_bits(x: Doubles) -> Value:
+    """The 64 bits of each number, the least significant first."""
+    return Vector("raw", np.unpackbits(np.frombuffer(_little_endian(x), "uint8"), bitorder="little"))
+
+
+@builtin("x", name="numToInts")
+def number_halves(x: Doubles) -> Value:
+    """The bits of each number, as two integers."""
+    return integers(np.frombuffer(_little_endian(x), "<i4").copy())
+
+
+@builtin("x, n", name="rawShift")
+def shift_bytes(x: Vector, n: int) -> Value:
+    """Shifts the bits of each byte: to the left if `n` is positive."""
+    if x.kind != "raw":
+        raise RError("argument 'x' must be a raw vector")
+    if abs(n) > 8:
+        raise RError("argument 'n' must be a small integer")
+    wide = x.data.astype("uint16")
+    return Vector("raw", (wide << n if n > 0 else wide >> -n).astype("uint8"), x.attrs)
+
+
+def _bytes_of(from_: Value) -> bytes:
+    if type_of(from_) not in ("raw", "character"):
+        raise RError("'from' must be raw or character")
+    if type_of(from_) == "raw":
+        return from_.data.tobytes()
+    return "\n".join("NA" if text is None else text for text in as_strings(from_)).encode(errors="surrogateescape")
+
+
+@builtin(f"from, type = c({_TYPES})", name="memCompress")
+def compress(from_: Value, type_: Choice) -> Value:
+    """Bytes or text, compressed."""
+    if type_ == "zstd":
+        raise unsupported("zstd compression")
+    data = _bytes_of(from_)
+    if type_ == "none":
+        return raw_vector(data)
+    return raw_vector(
+        zlib.compress(data) if type_ == "gzip" else (bz2.compress if type_ == "bzip2" else lzma.compress)(data)
+    )
+
+
+@builtin(f'from, type = c("unknown", {_TYPES}), asChar = FALSE', name="memDecompress")
+def decompress(from_: Value, type_: Choice, aschar: bool) -> Value:
+    """The bytes or text that `memCompress` was given."""
+    data = _bytes_of(from_)
+    if type_ == "unknown":
+        type_ = next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), "none")
+    if type_ == "zstd":
+        raise unsupported("zstd compression")
+    try:
+        if type_ == "gzip":
+            data = zlib.decompress(data, _ANY_HEADER)
+        elif type_ != "none":
+            data = bz2.decompress(data) if type_ == "bzip2" else lzma.decompress(data)
+    except (zlib.error, lzma.LZMAError, OSError, ValueError):
+        raise RError(f"'from' is damaged, or was not compressed with {type_}") from None
+    return data.decode(errors="surrogateescape") if aschar else raw_vector(data)

@@ -1,0 +1,62 @@
+"""Files of `Field: value` records, such as a package's DESCRIPTION."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+
+from rlite.evaluator import Strings, builtin, rcall
+from rlite.library.base.io.access import read_text, send
+from rlite.values import RError, Value, as_strings, is_frame, make_matrix
+from rlite.values.arrays import np
+
+
+def _record(text: str, keep_white: Strings) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    name = None
+    for line in text.split("\n"):
+        if line[:1] in (" ", "\t") and name is not None:
+            more = line if name in keep_white else "" if line.strip() == "." else line.strip()
+            fields[name] += "\n" * bool(fields[name]) + more
+        elif match := re.fullmatch(r"([^\s:]+):\s*(.*)", line):
+            name = match[1]
+            fields[name] = match[2] if name in keep_white else match[2].rstrip()
+        elif line:
+            raise RError(f"Line starting '{line[:20]} ...' is malformed!")
+    return fields
+
+
+@builtin("file, fields = NULL, all = FALSE, keep.white = NULL", name="read.dcf")
+def read_records(file: Value, fields: Strings | None, keep_white: Strings) -> Value:
+    """A matrix with a row for each record of a file, and a column for each field."""
+    text = re.sub(r"(?m)^#.*\n?", "", read_text(file))
+    records = [_record(part, keep_white) for part in re.split(r"\n\s*\n", text) if part.strip()]
+    names = fields or list(dict.fromkeys(name for record in records for name in record))
+    cells = np.array([[record.get(name) for name in names] for record in records], object)
+    return make_matrix(cells.reshape(len(records), len(names)), None, names or None)
+
+
+@builtin(
+    'x, file = "", append = FALSE, useBytes = FALSE, indent = 0.1 * getOption("width"),'
+    'width = 0.9 * getOption("width"), keep.white = NULL',
+    name="write.dcf",
+    ignore="useBytes",
+    visible=False,
+)
+def write_records(x: Value, file: Value, append: bool, indent: int, width: int, keep_white: Strings) -> None:
+    """Writes each row of a data frame as a record."""
+    frame = x if is_frame(x) else rcall("data.frame", x, **{"check.names": False})
+    columns = {name: as_strings(rcall("as.character", column)) for name, column in frame.items()}
+    wrap = textwrap.TextWrapper(max(width - 1, 1), subsequent_indent=" " * max(indent, 1), break_long_words=False)
+    wrap.break_on_hyphens = False
+
+    def field(name: str, value: str) -> str:
+        if name in keep_white:
+            return f"{name}: " + re.sub(r"\n(?![ \t])", "\n ", value) + "\n"
+        return wrap.fill(" ".join([f"{name}:", *value.split()])) + "\n"
+
+    records = [
+        "".join(field(name, value) for name, value in zip(columns, row) if value is not None)
+        for row in zip(*columns.values())
+    ]
+    send("\n".join(records), file, append=append)

@@ -1,0 +1,117 @@
+"""Finding objects and methods by name."""
+
+from __future__ import annotations
+
+from rlite.evaluator import (
+    Builtin,
+    Context,
+    Promise,
+    Strings,
+    builtin,
+    current,
+    lookup,
+    lookup_function,
+    print_value,
+    rcall,
+    write,
+    write_lines,
+)
+from rlite.library.base.search_path import attached, exported_value
+from rlite.values import (
+    Closure,
+    Env,
+    List,
+    Symbol,
+    Value,
+    as_str,
+    as_strings,
+    is_call,
+    logicals,
+    make_list,
+    strings,
+)
+
+
+@builtin("x, name", name="hasName")
+def has_name(x: Value, name: Strings) -> Value:
+    """Whether a value has each of these names."""
+    names = as_strings(rcall("names", x))
+    return logicals([each in names for each in name])
+
+
+@builtin("x", name="getAnywhere")
+def get_anywhere(x: Promise) -> Value:
+    """Every object of a name on the search path, or else in any package."""
+    name = x.expr.name if type(x.expr) is Symbol else as_str(x.force(), "x")
+    found = {place: lookup(name, env) for place, env in attached() if name in env.vars}
+    visible = [True] * len(found)
+    if not found and (function := current().catalog.find(name)) is not None:
+        found, visible = {f"namespace:{current().catalog.title(function.package)}": function}, [False]
+    objects = list(found.values())
+    repeats = [any(each is other for other in objects[:place]) for place, each in enumerate(objects)]
+    parts = {"name": name, "objs": make_list(found), "where": strings(found), "visible": logicals(visible)}
+    return make_list(parts | {"dups": logicals(repeats)}, classes="getAnywhere")
+
+
+@builtin("x, ...", method=("print", "getAnywhere"), visible=False)
+def print_found(x: List) -> Value:
+    """Says where an object was found, and prints it."""
+    name, places = as_str(x.get("name")), [f"  {place}" for place in as_strings(x.get("where"))]
+    count = as_strings(x.get("dups")).count("FALSE")
+    if not count:
+        write(f"no object named ‘{name}’ was found\n")
+    elif count == 1:
+        write_lines([f"A single object matching ‘{name}’ was found", "It was found in the following places"])
+        write_lines([*places, "with value", ""])
+        print_value(rcall("[[", x.get("objs"), 1))
+    else:
+        write_lines([f"{count} differing objects matching ‘{name}’ were found", "in the following places"])
+        write_lines([*places, "Use [] to view one of them"])
+    return x
+
+
+@builtin("x, i", method=("[", "getAnywhere"))
+def one_found(x: List, i: int) -> Value:
+    """One of the objects that were found."""
+    return rcall("[[", x.get("objs"), i)
+
+
+@builtin("x, ns", name="getFromNamespace")
+def get_from_namespace(x: str, ns: Value) -> Value:
+    """An object of a package, by name."""
+    return exported_value(ns, x)
+
+
+@builtin("pos = -1, envir, ...", name="lsf.str")
+def list_functions(envir: Env | None, context: Context) -> Value:
+    """The functions in an environment, with their arguments."""
+    return rcall("ls.str", envir=context.caller if envir is None else envir, mode="function")
+
+
+def _generic_name(function: Value) -> str | None:
+    if isinstance(function, Builtin):
+        return function.name if function.dispatches else None
+    body: Value = function.code.body if isinstance(function, Closure) else None
+    while is_call(body, "{") and body.args:
+        body = body.args[0]
+    return body.args[0] if is_call(body, "UseMethod") and body.args and type(body.args[0]) is str else None
+
+
+@builtin("f", name="isS3stdGeneric")
+def is_generic(f: Value) -> Value:
+    """Whether a function does nothing but call `UseMethod`."""
+    name = None if isinstance(f, Builtin) and f.kind != "closure" else _generic_name(f)
+    return False if name is None else logicals([True], [name])
+
+
+@builtin("method, f, class, envir", name="isS3method", ignore="envir")
+def is_method(method: str | None, f: str | None, class_: str | None, context: Context) -> bool:
+    """Whether a name is that of an S3 method."""
+    name, env = method or f"{f}.{class_}", context.caller
+    if lookup_function(name, env) is None and current().catalog.find(name) is None:
+        return False
+    prefixes = [name[:place] for place, character in enumerate(name) if character == "." and place]
+    function = lookup_function(name, env)
+    if isinstance(function, Builtin):
+        return bool(function.method_class) or name.endswith(".default")
+    return any(_generic_name(lookup_function(prefix, env)) for prefix in prefixes)
