@@ -3,13 +3,29 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
-from rlite.evaluator import Context, Dots, LazyDots, Promise, builtin, current, reexport, write_lines
-from rlite.library.ggplot2.objects import standard_name
-from rlite.library.rlang.errors import abort
+from rlite.evaluator import Context, Dots, LazyDots, Promise, builtin, current, rcall, reexport, write_lines
+from rlite.library.ggplot2.notices import caution, deprecated
+from rlite.library.ggplot2.objects import Fields, standard_name
+from rlite.library.rlang.errors import abort, deprecate, describe
 from rlite.library.rlang.quosures import Quosure, as_label, as_quosure, capture, capture_dots, is_quosure, squash
 from rlite.syntax import deparse, parse_one
-from rlite.values import MISSING, Call, Env, List, Symbol, Value, inherits, is_call, make_list, unbox
+from rlite.values import (
+    MISSING,
+    Call,
+    Env,
+    List,
+    Symbol,
+    Value,
+    class_of,
+    inherits,
+    is_call,
+    length,
+    make_list,
+    row_count,
+    unbox,
+)
 
 _CLASSES = ("ggplot2::mapping", "uneval", "gg", "S7_object")
 _DOTTED = re.compile(r"\.\.([a-zA-Z._]+)\.\.")
@@ -66,6 +82,38 @@ def stages(quosure: Quosure) -> dict[str, Quosure]:
     )
 
 
+def _parts(expr: Value) -> Iterator[Value]:
+    yield expr
+    for arg in getattr(expr, "args", ()):
+        yield from _parts(arg)
+
+
+def _is_the_data(expr: Value, env: Env, frame: Value) -> bool:
+    return type(expr) is Symbol and frame is not None and rcall("get0", expr.name, env) is frame
+
+
+def advise(mapping: Mapping, values: Fields, frame: Value, layer: Fields) -> None:
+    """Warns of mappings that work, but are out of date or probably not what was meant."""
+    for quosure in mapping.values():
+        for part in _parts(quosure.expr):
+            if type(part) is Symbol and (dotted := _DOTTED.fullmatch(part.name)):
+                deprecated(
+                    f"The dot-dot notation (`{part.name}`) was deprecated in ggplot2 3.4.0.",
+                    f"`after_stat({dotted[1]})`",
+                )
+            elif is_call(part, "stat"):
+                deprecated(f"`{deparse(part)}` was deprecated in ggplot2 3.4.0.", f"`after_{deparse(part)}`")
+            elif is_call(part, "$") and _is_the_data(part.args[0], quosure.env, frame):
+                caution(f"Use of `{deparse(part)}` is discouraged.", f"ℹ Use `{deparse(part.args[1])}` instead.")
+    size = 0 if frame is None else row_count(frame)
+    if size > 1 and layer["stat"] == "identity" and {length(item) for item in values.values()} == {1}:
+        caution(
+            f"All aesthetics have length 1, but the data has {size} rows.",
+            "ℹ Please consider using `annotate()` or provide this layer with data containing a single row.",
+            call=layer["call"],
+        )
+
+
 def default_label(name: str, quosure: Quosure) -> str:
     expr = squash(next(iter(stages(quosure).values())).expr)
     return as_label(expr) if type(expr) in (Call, Symbol) else name
@@ -95,6 +143,12 @@ def _from_values(x: Value, y: Value, dots: Dots, env: Env, parse: bool) -> List:
 @builtin("x, y, ...", name=("aes_string", "aes_", "aes_q"))
 def aes_from_values(x: Value | None, y: Value | None, dots: Dots, context: Context) -> List:
     """A mapping from strings of R code, or from quoted code."""
+    if context.generic == "aes_string":
+        deprecate(
+            "`aes_string()` was deprecated in ggplot2 3.0.0.",
+            "ℹ Please use tidy evaluation idioms with `aes()`.",
+            'ℹ See also `vignette("ggplot2-in-packages")` for more information.',
+        )
     return _from_values(x, y, dots, context.caller, context.generic == "aes_string")
 
 
@@ -131,4 +185,7 @@ def stage(start: Value) -> Value:
 def check_mapping(mapping: Value) -> None:
     if mapping is not None and not is_mapping(mapping):
         hint = ["ℹ Did you use `%>%` or `|>` instead of `+`?"] * inherits(mapping, "ggplot")
-        raise abort("`mapping` must be created by `aes()`.", *hint)
+        given = (
+            "a string" if type(mapping) is str else f"a <{class_of(mapping)[0]}> object" if hint else describe(mapping)
+        )
+        raise abort("`mapping` must be created by `aes()`.", f"✖ You've supplied {given}.", *hint)

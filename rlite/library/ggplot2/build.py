@@ -17,6 +17,7 @@ from rlite.values import (
     Symbol,
     Value,
     columns_of,
+    inherits,
 )
 from rlite.values.arrays import np
 
@@ -26,7 +27,11 @@ class BuiltPlot(PlotScales):
         self.parts = parts = fields(plot)
         described = parts["layers"].data or [rcall("geom_blank")]
         self.layers = layers = [Layer(number, layer, parts) for number, layer in enumerate(described, 1)]
-        super().__init__(parts["scales"], Layout(parts["facet"], [parts["data"], *(layer.frame for layer in layers)]))
+        frames, is_flipped = (
+            [parts["data"], *(layer.frame for layer in layers)],
+            inherits(parts["coordinates"], "CoordFlip"),
+        )
+        super().__init__(parts["scales"], Layout(parts["facet"], frames, is_flipped))
         with np.errstate(all="ignore"):
             self._build()
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from rlite.evaluator import call_function, current, private_errors, rcall
-from rlite.library.ggplot2.aesthetics import Mapping, read_mapping, stages
+from rlite.library.ggplot2.aesthetics import Mapping, advise, read_mapping, stages
 from rlite.library.ggplot2.facets import Layout
 from rlite.library.ggplot2.geoms import GEOMS, default_aesthetics
+from rlite.library.ggplot2.layers import deprecate_size
 from rlite.library.ggplot2.notices import caution, refusal
 from rlite.library.ggplot2.objects import Fields, Options, fields, is_waiver, scale_name
 from rlite.library.ggplot2.plot_scales import PlotScales
@@ -58,9 +59,11 @@ class Layer:
         self.number, self.parts, self.geom, self.stat = number, parts, parts["geom"], parts["stat"]
         self.options, self.constants = Options(fields(parts["params"])), fields(parts["aes_params"])
         inherited = read_mapping(plot["mapping"]) if Options(parts).flag("inherit.aes", True) else {}
-        mapping = inherited | read_mapping(parts["mapping"])
+        own = read_mapping(parts["mapping"])
+        mapping = own | {name: item for name, item in inherited.items() if name not in own}
         if GEOMS[self.geom].size_is_width and "size" in mapping and "linewidth" not in mapping:
             mapping["linewidth"] = mapping.pop("size")
+            deprecate_size()
         self.mapping = {
             name: item
             for name, item in mapping.items()
@@ -75,13 +78,14 @@ class Layer:
         self.computed: Mapping = {}
         self.placed: set[str] = set()
 
-    def problem(self, step: str, *lines: str) -> RError:
+    def problem(self, step: str, *lines: str, source: str = "") -> RError:
         return refusal(
             f"Problem while {step}.",
             f"ℹ Error occurred in the {_ordinal(self.number)} layer.",
-            "Caused by error:",
+            f"Caused by error in `{source}()`:" if source else "Caused by error:",
             "! " + lines[0],
             *lines[1:],
+            within=self.parts["constructor"],
         )
 
     def at_stage(self, stage: str) -> Mapping:
@@ -107,11 +111,13 @@ class Layer:
                 step,
                 f"Aesthetics must be either length 1 or the same as the data ({size}).",
                 f"✖ Fix the following mappings: {listing(wrong)}.",
+                source="check_aesthetics",
             )
 
     def compute_aesthetics(self, layout: Layout) -> None:
         frame = self.frame if self.frame is not None and len(self.frame) else None
         values = self.evaluate(self.at_stage("start"), columns_of(frame) if frame else {}, "computing aesthetics")
+        advise(self.mapping, values, frame, self.parts)
         values |= {
             name: _plain(item)
             for name, item in self.constants.items()
@@ -148,13 +154,20 @@ class Layer:
             return "y" in self.discrete and rule != "x"
         if rule in ("y", "discrete") and self.stat != "summary" and "x" in table and "y" in table:
             groups = table.split("group")
-            return all(part.is_constant("y") for part in groups) and not all(part.is_constant("x") for part in groups)
+            across, up = (all(part.is_constant(axis) for part in groups) for axis in "xy")
+            if rule == "y" and not (self.discrete or across or up):
+                caution(
+                    "Orientation is not uniquely specified when both the x and y aesthetics are continuous. "
+                    "Picking default orientation 'x'."
+                )
+            return up and not across
         return False
 
     def require(self, names: str, owner: str, step: str) -> None:
         needed = [flipped_name(name) if self.flipped else name for name in names.split()]
         if missing := [name for name in needed if name not in self.table and name not in self.constants]:
-            raise self.problem(step, f"`{owner}()` requires the following missing aesthetics: {listing(missing)}.")
+            problem = f"`{owner}()` requires the following missing aesthetics: {listing(missing)}."
+            raise self.problem(step, problem, source="compute_geom_1" if owner.startswith("geom") else "compute_layer")
 
     def without_missing(self, table: Table, names: list[str], finite: bool, owner: str) -> Table:
         missing = table.incomplete(names, finite)
@@ -173,9 +186,11 @@ class Layer:
         if stat.compute is None or not self.table.size:
             return
         if self.stat in ("count", "bin") and "x" in self.table and "y" in self.table:
-            raise self.problem("computing stat", f"`{name}()` must only have an x or y aesthetic.")
+            raise self.problem(
+                "computing stat", f"`{name}()` must only have an x or y aesthetic.", source="setup_params"
+            )
         if stat.orientation in ("x", "y") and "x" not in self.table and "y" not in self.table:
-            raise self.problem("computing stat", f"`{name}()` requires an x or y aesthetic.")
+            raise self.problem("computing stat", f"`{name}()` requires an x or y aesthetic.", source="setup_params")
         if self.stat == "bin" and self.discrete:
             axis = min(self.discrete)
             raise self.problem(
@@ -183,6 +198,7 @@ class Layer:
                 f"`stat_bin()` requires a continuous {axis} aesthetic.",
                 f"✖ the {axis} aesthetic is discrete.",
                 'ℹ Perhaps you want `stat="count"`?',
+                source="setup_params",
             )
         self.require(stat.required, name, "computing stat")
         needed = [*stat.required.split(), *(["x"] if self.stat == "boxplot" else [])]
@@ -210,7 +226,7 @@ class Layer:
             }
             values = self.evaluate(wanted, columns, "mapping stat to aesthetics")
             self.check_sizes(values, self.table.size, "mapping stat to aesthetics")
-            self.table = self.table.changed(**plot.transformed(values))
+            self.table = self.table.changed(**values | plot.transformed(values))
 
     def set_up_geom(self) -> None:
         geom = GEOMS[self.geom]

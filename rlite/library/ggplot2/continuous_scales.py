@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from rlite.evaluator import call_function, rcall
+from rlite.library.ggplot2.notices import caution
 from rlite.library.ggplot2.objects import is_na_scalar
 from rlite.library.ggplot2.scales import Breaks, Scale, is_function
 from rlite.library.ggplot2.table import is_discrete
@@ -15,6 +18,7 @@ from rlite.library.scales.ranges import is_zero_range, unit_interval
 from rlite.values import (
     NA_REAL,
     Array,
+    Value,
     Vector,
     as_doubles,
     as_strings,
@@ -26,7 +30,6 @@ from rlite.values import (
     only_attrs,
     strings,
     to_value,
-    warn,
 )
 from rlite.values.arrays import np
 
@@ -36,13 +39,13 @@ _RANGES = {"size": (1, 6), "linewidth": (1, 6), "alpha": (0.1, 1)}
 class ContinuousScale(Scale):
     def transformed(self, column: Vector) -> Vector:
         if is_discrete(column) and not column.is_na().all():
-            raise abort("Discrete value supplied to a continuous scale.")
+            raise self._wrong_kind("Discrete value supplied to a continuous scale.", column)
         if self.settings.get("time") == "POSIXct" and inherits(column, "Date"):
             return doubles(as_doubles(column) * 86400)
         before = as_doubles(column)
         after = self.transform.forward(before)
         if after is not before and (np.isfinite(before) != np.isfinite(after)).any():
-            warn(f"{self.transform.name} transformation introduced infinite values.")
+            caution(f"{self.transform.name} transformation introduced infinite values.", call=self.options["call"])
         return doubles(after)
 
     def train(self, column: Vector) -> None:
@@ -115,7 +118,9 @@ class ContinuousScale(Scale):
     def _chosen(self, span: tuple[float, float]) -> tuple[Vector, str]:
         """Breaks on the scale of the data, and the format if they are times."""
         limits = self.original(np.array(span))
-        limits = Vector("double", np.sort(limits.data), limits.attrs)
+        limits = Vector(
+            "double", np.sort(limits.data).clip(self.transform.lowest, self.transform.highest), limits.attrs
+        )
         given, form = self.settings.get("breaks"), ""
         if self.options["date_breaks"] is not None:
             given = spaced_times(limits, self.options.text("date_breaks"))
@@ -178,12 +183,41 @@ class ContinuousScale(Scale):
 class BinnedScale(ContinuousScale):
     """Each value counts as the middle of its bin."""
 
+    def _inner_breaks(self) -> Array:
+        low, high = super().limits()
+        places = self._unbinned().breaks((low, high)).values.data
+        return places[(places > low) & (places < high)] if "breaks" not in self.settings else np.sort(places)
+
+    def _unbinned(self, **changes: Value) -> ContinuousScale:
+        scale = ContinuousScale(self.settings | changes)
+        scale.seen = self.seen
+        return scale
+
+    def limits(self) -> tuple[float, float]:
+        """Unless limits or breaks were given, the outer bins are as wide as their neighbours."""
+        (low, high), inner = super().limits(), self._inner_breaks()
+        if self.options["limits"] is not None or "breaks" in self.settings or len(inner) < 2:
+            return low, high
+        return min(2 * inner[0] - inner[1], low), max(2 * inner[-1] - inner[-2], high)
+
+    def breaks(self, span: tuple[float, float] | None = None) -> Breaks:
+        return self._unbinned(breaks=self.original(self._inner_breaks())).breaks(self.limits())
+
     def edges(self) -> Array:
-        return np.unique([*self.limits(), *self.breaks().values.data])
+        return np.unique([*self.limits(), *self._inner_breaks()])
+
+    def bins(self) -> Breaks:
+        """The middle of each bin, labelled with its ends."""
+        edges = self.edges()
+        ends = as_strings(rcall("format", self.original(edges), trim=True))
+        return Breaks(doubles((edges[1:] + edges[:-1]) / 2), [f"{low} to {high}" for low, high in pairwise(ends)])
 
     def map(self, column: Vector) -> Vector:
         edges, values = self.edges(), as_doubles(column)
-        if len(edges) < 2 or self.settings.get("placed"):
+        if len(edges) < 2:
             return super().map(column)
         bins = (np.searchsorted(edges, values) - 1).clip(0, len(edges) - 2)
+        if self.options["discrete.palette"] is not None:
+            palette = box(call_function(self.options["discrete.palette"], [len(edges) - 1]))
+            return self._with_missing(palette.take(np.where(np.isnan(values), -1, bins)))
         return super().map(doubles(np.where(np.isnan(values), values, (edges[bins] + edges[bins + 1]) / 2)))

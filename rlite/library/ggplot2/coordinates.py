@@ -7,18 +7,24 @@ from typing import Any
 
 from rlite.evaluator import Context, builtin, call_function, force
 from rlite.library.ggplot2.continuous_scales import ContinuousScale
+from rlite.library.ggplot2.notices import deprecated
 from rlite.library.ggplot2.objects import Fields, Options, component, fields
 from rlite.library.ggplot2.scales import Breaks, Scale
 from rlite.library.grid.wording import wording
 from rlite.library.rlang.errors import abort
 from rlite.library.rlang.lambdas import as_lambda
 from rlite.library.scales.ranges import is_zero_range
-from rlite.library.scales.transforms import as_transform
+from rlite.library.scales.transforms import Transform, as_transform
 from rlite.render.chart import Axis
-from rlite.values import Array, List, as_doubles, box, doubles, length
+from rlite.values import Array, List, as_doubles, box, doubles, length, unsupported
 from rlite.values.arrays import np
 
 _POLAR_RADIUS = 0.4
+_MERCATOR = Transform(
+    "mercator",
+    lambda latitude: np.degrees(np.arcsinh(np.tan(np.radians(latitude.clip(-89, 89))))),
+    lambda height: np.degrees(np.arctan(np.sinh(np.radians(height)))),
+)
 
 
 def _declare(names: str, formals: str, kind: str, **fixed: float) -> None:
@@ -26,6 +32,11 @@ def _declare(names: str, formals: str, kind: str, **fixed: float) -> None:
     def coordinates(context: Context) -> List:
         """The coordinate system. Its limits zoom, and drop no data."""
         given = {name: force(context.argument(name)) for name in formals.split() if context.supplied(name)}
+        if context.generic == "coord_trans":
+            deprecated("`coord_trans()` was deprecated in ggplot2 4.0.0.", "`coord_transform()`")
+        if Options(given).text("projection", "mercator") != "mercator":
+            raise unsupported("a projection other than Mercator's")
+        Options(given).choice("theta", "x y")
         for name in ("xlim", "ylim"):
             if given.get(name) is not None and length(given[name]) != 2:
                 raise abort(f"`{name}` must be a vector of length 2, not length {length(given[name])}.")
@@ -35,6 +46,7 @@ def _declare(names: str, formals: str, kind: str, **fixed: float) -> None:
 _declare("cartesian", "xlim ylim expand default clip reverse ratio", "cartesian")
 _declare("fixed equal", "ratio xlim ylim expand clip", "cartesian", ratio=1.0)
 _declare("flip", "xlim ylim expand clip", "flip")
+_declare("map", "projection xlim ylim clip", "map")
 _declare("quickmap", "xlim ylim expand clip", "quickmap")
 _declare("trans transform", "x y xlim ylim clip expand", "transform")
 _declare("polar", "theta start direction clip", "polar", expand=False)
@@ -46,6 +58,7 @@ class Extent:
 
     def __init__(self, scale: Scale, axis: str, coord: Options) -> None:
         self.scale, self.bend = scale, as_transform(coord[axis] if coord["kind"] == "transform" else None)
+        self.bend = _MERCATOR if coord["kind"] == "map" and axis == "y" else self.bend
         self.is_reversed = axis in coord.text("reverse", "")
         low, high = scale.dimension()
         default = (0, 0.6, 0, 0.6) if scale.is_discrete else (0.05, 0, 0.05, 0)
@@ -146,6 +159,8 @@ class View:
     def aspect(self) -> float | None:
         if self.kind == "polar":
             return 1.0
+        if self.kind == "map":
+            return float(np.ptp(self.y.ends) / np.ptp(self.x.ends))
         ratio = self.coord.number("ratio")
         ratio = 1 / math.cos(math.radians(sum(self.y.span) / 2)) if self.kind == "quickmap" else ratio
         return None if ratio is None else float(ratio * np.ptp(self.y.span) / np.ptp(self.x.span))

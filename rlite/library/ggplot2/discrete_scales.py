@@ -12,6 +12,7 @@ from rlite.library.ggplot2.scales import Breaks, Scale, is_function
 from rlite.library.ggplot2.table import is_discrete
 from rlite.library.rlang.errors import abort
 from rlite.library.rlang.lambdas import as_lambda
+from rlite.library.scales.other_palettes import LINE_TYPES, SHAPES
 from rlite.library.scales.palettes import hues, viridis
 from rlite.values import (
     NA_REAL,
@@ -32,9 +33,6 @@ from rlite.values import (
 from rlite.values.arrays import np
 from rlite.values.ordering import drop_unused_levels, match_positions
 
-_LINE_TYPES = ["solid", "22", "42", "44", "13", "1343", "73", "2262", "12223242", "F282", "F4448444", "224282F2", "F1"]
-_SHAPES = {True: [16.0, 17.0, 15.0, 3.0, 7.0, 8.0], False: [1.0, 2.0, 0.0, 3.0, 7.0, 8.0]}
-
 
 class DiscreteScale(Scale):
     is_discrete = True
@@ -43,11 +41,12 @@ class DiscreteScale(Scale):
         super().__init__(settings)
         self.levels: list[str | None] = []
         self.from_factor = False
+        self.palettes: dict[tuple[str | None, ...], Vector] = {}
 
     def train(self, column: Vector) -> None:
         if not is_discrete(column):
             if not self.is_position:
-                raise abort("Continuous value supplied to a discrete scale.")
+                raise self._wrong_kind("Continuous value supplied to a discrete scale.", column)
             return super().train(column)
         factor = as_factor(column)
         new: list[Any] = levels_of(drop_unused_levels(factor) if self.options.flag("drop", True) else factor)
@@ -80,7 +79,9 @@ class DiscreteScale(Scale):
         places = match_positions(strings(as_strings(column)) if column.kind == "logical" else column, strings(known))
         if self.is_position:
             return doubles(np.where(places < 0, NA_REAL, places + 1.0))
-        mapped = self._palette(known).take(places) if known else na_vector(length=len(column))
+        if known and tuple(known) not in self.palettes:
+            self.palettes[tuple(known)] = self._palette(known)
+        mapped = self.palettes[tuple(known)].take(places) if known else na_vector(length=len(column))
         return self._with_missing(mapped) if self.options.flag("na.translate", True) else mapped
 
     def _palette(self, levels: list[Any]) -> Vector:
@@ -98,13 +99,18 @@ class DiscreteScale(Scale):
             if len(values) < count and not names:
                 raise abort(f"Insufficient values in manual scale. {count} needed but only {len(values)} provided.")
         places = match_positions(strings(levels), strings(names)) if names else np.arange(count)
+        if names_of(options["values"]) and (places < 0).all():
+            caution(
+                f"No shared levels found between `names(values)` of the manual scale and the data's "
+                f"{self.aesthetic} values."
+            )
         return Vector(values.kind, values.data).take(np.where(places < len(values), places, -1))
 
     def _default_palette(self, count: int) -> Any:
         if self.aesthetic in ("colour", "fill"):
             return viridis(count) if self.options.flag("ordered") else hues(count)
         if self.aesthetic == "linetype":
-            return _LINE_TYPES
+            return LINE_TYPES
         if self.aesthetic == "shape":
             if count > 6:
                 caution(
@@ -113,7 +119,7 @@ class DiscreteScale(Scale):
                     f"ℹ you have requested {count} values. Consider specifying shapes manually if you need that many "
                     "of them.",
                 )
-            return _SHAPES[self.options.flag("solid", True)]
+            return SHAPES[self.options.flag("solid", True)]
         default = (0.1, 1) if self.aesthetic == "alpha" else (2, 6)
         ends = default if self.options["range"] is None else as_doubles(self.options["range"])
         power = 2 if self.aesthetic == "size" else 1

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import builtin
+import re
+
+from rlite.evaluator import builtin, private_errors
 from rlite.library.ggplot2.build import BuiltPlot
 from rlite.library.ggplot2.built_layer import Layer
 from rlite.library.ggplot2.coordinates import View
 from rlite.library.ggplot2.geom_drawing import DRAWERS
 from rlite.library.ggplot2.geoms import GEOMS
 from rlite.library.ggplot2.legends import legends, title_of
+from rlite.library.ggplot2.notices import inform
 from rlite.library.ggplot2.objects import Fields, Options, fields
 from rlite.library.ggplot2.panels import axis_sides, make_panels, panel_sizes
 from rlite.library.ggplot2.plot import described_plot, remember
@@ -20,7 +23,7 @@ from rlite.library.grid.grobs import make_grob
 from rlite.library.grid.viewports import draw_picture, new_page
 from rlite.library.grid.wording import title_wording
 from rlite.render.chart import WHOLE, Chart, Inset, Mark, Wording
-from rlite.values import List, Value
+from rlite.values import List, RError, Value
 from rlite.values.arrays import np
 
 #: Geoms whose lines break at a missing value, so their rows stay.
@@ -69,13 +72,29 @@ def _titles(plot: BuiltPlot, view: View, labels: Fields) -> dict[str, Wording]:
     return {name: text for name, title in titles.items() if (text := title_wording(title))}
 
 
+def _check_panel(layer: Layer, table: Table) -> None:
+    if layer.geom in ("line", "path") and len(table.rows_by("group")) == table.size:
+        inform(
+            f"`geom_{layer.geom}()`: Each group consists of only one observation.",
+            "ℹ Do you need to adjust the group aesthetic?",
+        )
+    elif layer.geom == "pointrange":
+        layer.report_removed(int(table.incomplete(["ymin", "ymax"]).sum()), False, "geom_segment")
+
+
 def _marks(plot: BuiltPlot, views: list[View]) -> list[list[Mark]]:
     marks: list[list[Mark]] = [[] for _ in views]
     for layer in plot.layers:
         for table in _drawable(layer).split("PANEL"):
             number = int(table["PANEL"][0]) - 1
             sketch = Sketch(views[number].place, views[number].is_linear, layer.options, layer.flipped)
-            DRAWERS[layer.geom](sketch, table, views[number])
+            _check_panel(layer, table)
+            try:
+                with private_errors():
+                    DRAWERS[layer.geom](sketch, table, views[number])
+            except RError as error:
+                problem = re.sub("invalid color name '(.*)'", r"Unknown colour name: \1", error.message)
+                raise layer.problem("converting geom to grob", problem) from error
             marks[number] += sketch.marks
     return marks
 

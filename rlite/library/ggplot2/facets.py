@@ -39,6 +39,13 @@ from rlite.values.arrays import np
 from rlite.values.ordering import first_positions
 
 _ALL = "(all)"
+_CHOICES = {
+    **dict.fromkeys(["scales", "space"], "fixed free_x free_y free"),
+    **dict.fromkeys(["axes", "axis.labels"], "margins all_x all_y all"),
+    "strip.position": "top bottom left right",
+    "switch": "both x y",
+    "dir": "h v lt tl lb bl rt tr rb br",
+}
 
 
 def _terms(expr: Value, env: Env) -> list[Quosure]:
@@ -67,8 +74,8 @@ def _parsed(text: str) -> Value:
 
 def _settings(context: Context, names: str) -> Fields:
     given = {name: force(context.argument(name)) for name in names.split() if context.supplied(name)}
-    if Options(given).text("scales", "fixed") not in ("fixed", "free", "free_x", "free_y"):
-        raise abort(f'`scales` must be one of "fixed", "free_x", "free_y", or "free", not "{given["scales"]}".')
+    for name, choices in _CHOICES.items():
+        Options(given).choice(name, choices)
     return given
 
 
@@ -133,17 +140,21 @@ def grid_shape(count: int, rows: float | None, columns: float | None) -> tuple[i
 
 
 class Layout:
-    def __init__(self, facet: Value, frames: list[Value]) -> None:
+    def __init__(self, facet: Value, frames: list[Value], is_flipped: bool) -> None:
         self.options = Options(fields(facet))
         self.kind: str = self.options["kind"]
         self.rows, self.columns = (list(fields(self.options[side])) for side in ("rows", "cols"))
         self.variables = fields(self.options["rows"]) | fields(self.options["cols"])
+        self.owners = [f"Layer {at}" if at else "Plot" for at, frame in enumerate(frames) if frame is not None]
         frames = [frame for frame in frames if frame is not None]
         self.known = {name for frame in frames for name in columns_of(frame)}
         self.free = [self.options.text("scales") in ("free", f"free_{axis}") for axis in "xy"]
         tables = [self._evaluate(frame) for frame in frames] if self.variables else []
         self.sides = [self._combinations(names, tables) for names in (self.rows, self.columns)]
         self.panels = self._wrapped() if self.kind == "wrap" else self._crossed()
+        if is_flipped:  # "free_x" frees the horizontal axis, whichever aesthetic is on it
+            self.free.reverse()
+            self.panels = [panel._replace(scales=(panel.scales[1], panel.scales[0])) for panel in self.panels]
         self.shape = (max(panel.row for panel in self.panels) + 1, max(panel.column for panel in self.panels) + 1)
 
     def _evaluate(self, frame: Value) -> Table:
@@ -169,8 +180,10 @@ class Layout:
             return [{}]
         complete = [table for table in tables if all(name in table for name in names)]
         if not complete:
+            lacking = [[f"`{name}`" for name in names if name not in table] for table in tables]
             raise abort(
-                f"At least one layer must contain all faceting variables: {listing([f'`{name}`' for name in names])}"
+                f"At least one layer must contain all faceting variables: {listing([f'`{name}`' for name in names])}",
+                *(f"✖ {owner} is missing {listing(own)}" for owner, own in zip(self.owners, lacking)),
             )
         whole = concatenate([table.with_columns({name: table.columns[name] for name in names}) for table in complete])
         if not whole.size:
@@ -193,17 +206,14 @@ class Layout:
             1 if space == "free_x" else options.number("nrow"),
             1 if space == "free_y" else options.number("ncol"),
         )
-        is_vertical = options.text("dir", "h") in ("v", "tl", "bl")
-        if is_vertical and options["nrow"] is None and options["ncol"] is None:
-            rows, columns = columns, rows
-        places = [divmod(at, rows)[::-1] if is_vertical else divmod(at, columns) for at in range(len(values))]
-        if not options.flag("as.table", True):
-            places = [(rows - 1 - row, column) for row, column in places]
-        ordered = sorted(zip(places, range(len(values))))
-        return [
-            Panel(*place, (at * self.free[0], at * self.free[1]), values[number])
-            for at, (place, number) in enumerate(ordered)
-        ]
+        way, is_table = options.text("dir", "h"), options.flag("as.table", True)
+        way = {"h": "lt" if is_table else "lb", "v": "tl" if is_table else "tr"}.get(way, way)
+        panels = []
+        for at, own in enumerate(values):
+            row, column = divmod(at, rows)[::-1] if way[0] in "tb" else divmod(at, columns)
+            row, column = rows - 1 - row if "b" in way else row, columns - 1 - column if "r" in way else column
+            panels.append(Panel(row, column, (at * self.free[0], at * self.free[1]), own))
+        return panels
 
     def _crossed(self) -> list[Panel]:
         if not self.options.flag("as.table", True):

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from rlite.library.ggplot2 import annotation_drawing
 from rlite.library.ggplot2.coordinates import View
 from rlite.library.ggplot2.objects import Options
 from rlite.library.ggplot2.sketch import Sketch, paint, stroke
 from rlite.library.ggplot2.table import Table
 from rlite.library.grdevices.colours import channels
+from rlite.library.grid.units import as_shares, as_unit
 from rlite.render.chart import Dots, Mark
 from rlite.render.page import Raster
 from rlite.values import Array, as_doubles
 from rlite.values.arrays import np
+
+#: In points, for the few lengths that are drawn as shares of a panel.
+_TYPICAL_PANEL = 400
 
 
 def _restyled(table: Table, options: Options, part: str) -> Table:
@@ -22,7 +27,7 @@ def _restyled(table: Table, options: Options, part: str) -> Table:
 
 
 def _step(sketch: Sketch, table: Table, view: View) -> None:
-    direction = sketch.options.text("direction", "hv")
+    direction = sketch.options.choice("direction", "hv vh mid")
     for part in table.split("group"):
         x, y = part["x"], part["y"]
         doubled = np.repeat(np.arange(part.size), 2)
@@ -53,7 +58,8 @@ def _abline(sketch: Sketch, table: Table, view: View) -> None:
 
 def _rug(sketch: Sketch, table: Table, view: View) -> None:
     options = sketch.options
-    reach = min(options.number("length", 0.03), 0.1) * (-1 if options.flag("outside") else 1)
+    size = as_unit(0.03 if options["length"] is None else options["length"], "npc")
+    reach = as_shares(size, _TYPICAL_PANEL)[0] * (-1 if options.flag("outside") else 1)
     for side in options.text("sides", "bl"):
         name, extent = ("x", view.x) if side in "bt" else ("y", view.y)
         if name in table:
@@ -179,13 +185,12 @@ def _boxplot(sketch: Sketch, table: Table, view: View) -> None:
 
 def _violin(sketch: Sketch, table: Table, view: View) -> None:
     options = sketch.options
-    levels = as_doubles(options["draw_quantiles"] if options["draw_quantiles"] is not None else options["quantiles"])
-    levels = np.array([0.25, 0.5, 0.75]) if not len(levels) and options["quantile.linetype"] is not None else levels
+    shows_quantiles = options["draw_quantiles"] is not None or options["quantile.linetype"] is not None
     for part in table.split("group"):
         part = part.take(np.argsort(part["y"]))
         x, y, reach = part["x"], part["y"], part.get("violinwidth", 1.0) * (part["xmax"] - part["xmin"]) / 2
         sketch.polygons([(np.append(x - reach, (x + reach)[::-1]), np.append(y, y[::-1]))], part.take([0]))
-        at = np.searchsorted(np.cumsum(reach) / reach.sum(), levels).clip(0, part.size - 1)
+        at = np.flatnonzero(~np.isnan(part.get("quantile", np.full(part.size, np.nan))) & shows_quantiles)
         sketch.segments(
             _restyled(part.take(at), options, "quantile"), (x - reach)[at], y[at], (x + reach)[at], y[at], False
         )
@@ -236,12 +241,16 @@ DRAWERS: dict[str, Callable[[Sketch, Table, View], None]] = {
     "boxplot": _boxplot,
     "violin": _violin,
     "dotplot": _dotplot,
+    "custom": annotation_drawing.custom,
+    "picture": annotation_drawing.picture,
+    "logticks": annotation_drawing.log_ticks,
+    "map": annotation_drawing.regions,
 }
 
 
-def key_marks(glyph: str, row: Table, options: Options) -> list[Mark]:
+def key_marks(glyph: str, row: Table, options: Options, flipped: bool) -> list[Mark]:
     """The marks of one entry of a legend, in a square of side 1."""
-    sketch = Sketch(lambda x, y: np.stack(np.broadcast_arrays(x, y), -1).astype(float), True, options)
+    sketch = Sketch(lambda x, y: np.stack(np.broadcast_arrays(x, y), -1).astype(float), True, options, flipped)
     row = row.changed(x=0.5, y=0.5)
     if glyph in ("polygon", "rect") or (glyph == "smooth" and options.flag("se", True)):
         sketch.rectangles(row.drop("colour") if glyph != "polygon" else row, 0.04, 0.96, 0.04, 0.96)

@@ -28,6 +28,7 @@ _TEXT = {
     "fontface": 1.0,
     "lineheight": 1.2,
 }
+_DENSITY = {"colour": "black", "fill": _NA, "weight": 1.0, "alpha": _NA, "linewidth": 0.5, "linetype": 1.0}
 _ACCENT = {"colour": "#3366FF"}
 _ENDS = "lineend linejoin linemitre arrow arrow.fill"
 _BOX_PARTS = " ".join(
@@ -100,7 +101,7 @@ def _sorted(table: Table, options: Options) -> Table:
 
 
 def _ribbon(table: Table, options: Options) -> Table:
-    return _sorted(table, options).changed() if "y" in table else _sorted(table.changed(y=table["ymin"]), options)
+    return _sorted(table if "y" in table else table.changed(y=table["ymin"]), options)
 
 
 def _area(table: Table, options: Options) -> Table:
@@ -132,10 +133,10 @@ def _dots(table: Table, options: Options) -> Table:
     along, across = ("y", "x") if options.text("binaxis", "x") == "y" else ("x", "y")
     keys = [table["PANEL"], table[along], table["x"], *([] if options.flag("stackgroups") else [table["group"]])]
     stacks = Table({"stack": np.unique(np.column_stack(keys), axis=0, return_inverse=True)[1].ravel()})
-    direction, places = options.text("stackdir", "up"), np.zeros(table.size)
+    direction, places = options.choice("stackdir", "up down center centerwhole"), np.zeros(table.size)
     for rows in stacks.rows_by("stack"):
         last = len(rows) - 1
-        shift = {"up": -0.5, "down": last + 0.5, "center": last / 2, "centerwhole": last // 2}.get(direction, -0.5)
+        shift = {"up": -0.5, "down": last + 0.5, "center": last / 2, "centerwhole": last // 2}[direction]
         places[rows] = np.arange(len(rows)) - shift
     low = {"up": 0, "down": -1}.get(direction, -0.5)
     base, reach = (table["x"], options.number("width", 0.9)) if along == "y" else (np.zeros(table.size), 1)
@@ -166,12 +167,14 @@ GEOMS = {
     "bands": Geom("x y", _AREA, "polygon", _ENDS + " rule"),
     "hex": Geom("x y", _AREA | {"fill": "#7F7F7FFF"}, "polygon"),
     "rect": Geom("xmin xmax ymin ymax", _BAR, "polygon"),
-    "tile": Geom("x y", _AREA | {"linewidth": 0.2}, "polygon", _ENDS + " width height", _tiles),
+    "tile": Geom(
+        "x y", _AREA | {"linewidth": 0.2, "width": 1.0, "height": 1.0}, "polygon", _ENDS + " width height", _tiles
+    ),
     "raster": Geom("x y", {"fill": "#333333FF", "alpha": _NA}, "polygon", "interpolate hjust vjust", _tiles),
-    "bar": Geom("x y", _BAR, "polygon", _ENDS + " width just", _bars, "discrete"),
+    "bar": Geom("x y", _BAR | {"width": 0.9}, "polygon", _ENDS + " width just", _bars, "discrete"),
     "ribbon": Geom("x ymin ymax", _AREA, "polygon", _RIBBON, _ribbon, "range"),
     "area": Geom("x y", _AREA, "polygon", _RIBBON, _area, "given"),
-    "density": Geom("x y", _AREA | {"colour": "black", "fill": _NA}, "polygon", _RIBBON, _area, "given"),
+    "density": Geom("x y", _DENSITY, "polygon", _RIBBON, _area, "given"),
     "smooth": Geom(
         "x y",
         _ACCENT | {"fill": "#999999FF", "linewidth": 1.0, "linetype": 1.0, "weight": 1.0, "alpha": 0.4},
@@ -185,7 +188,16 @@ GEOMS = {
     "errorbar": Geom("x ymin ymax", _LINE, "path", _ENDS + " width", _widened, "range"),
     "pointrange": Geom(
         "x y ymin ymax",
-        _POINT | _LINE | {"size": 0.5, "stroke": 1.0},
+        {
+            "colour": "black",
+            "size": 0.5,
+            "linewidth": 0.5,
+            "linetype": 1.0,
+            "shape": 19.0,
+            "fill": _NA,
+            "alpha": _NA,
+            "stroke": 1.0,
+        },
         "pointrange",
         "fatten lineend",
         _unchanged,
@@ -196,7 +208,9 @@ GEOMS = {
     ),
     "boxplot": Geom(
         "lower upper middle ymin ymax",
-        {"weight": 1.0} | _BOX | {"shape": 19.0, "size": 1.5},
+        {"weight": 1.0, "colour": "#333333FF", "fill": "white", "size": 1.5, "alpha": _NA, "shape": 19.0}
+        | _BOX
+        | {"width": 0.9},
         "boxplot",
         f"width notch notchwidth staplewidth varwidth fatten {_OUTLIERS} {_BOX_PARTS} {_ENDS}",
         _boxes,
@@ -218,6 +232,10 @@ GEOMS = {
         "binaxis stackdir stackratio dotsize stackgroups width",
         _dots,
     ),
+    "map": Geom("map_id", _AREA, "polygon", "map " + _ENDS),
+    "custom": Geom("", {}, "blank", "grob corners"),
+    "picture": Geom("", {}, "blank", "raster corners interpolate"),
+    "logticks": Geom("", _LINE, "blank", "base sides outside scaled lengths"),
     "text": Geom("x y label", _TEXT, "text", _LABEL),
     "label": Geom(
         "x y label",
@@ -243,3 +261,9 @@ def update_geom_defaults(geom: str, new: Value) -> List:
     given = {standard_name(name): item for name, item in fields(as_list(new)).items()}
     changed[geom] = {} if new is None else changed.get(geom, {}) | given
     return as_list(new)
+
+
+@builtin("", visible=False)
+def reset_geom_defaults() -> None:
+    """Restores the default aesthetics of every geom."""
+    session_state(ChangedDefaults).clear()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import Context, LazyDots, builtin, call_function, rcall
+from rlite.library.ggplot2.notices import deprecated
 from rlite.library.ggplot2.objects import Fields, component, is_waiver, named_arguments
 from rlite.values import (
     Function,
@@ -56,4 +57,7 @@ def as_guide(value: Value) -> Fields:
 @builtin("...")
 def guides(dots: LazyDots) -> List:
     """Chooses the guide of each aesthetic; "none" removes it."""
-    return component("Guides", named_arguments(dots))
+    given = named_arguments(dots)
+    if any(guide is False for guide in given.values()):
+        deprecated('The `<scale>` argument of `guides()` cannot be `FALSE`. Use "none" instead as of ggplot2 3.3.4.')
+    return component("Guides", given)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from rlite.evaluator import Context, LazyDots, builtin, current, rcall, reexport
-from rlite.library.ggplot2.aesthetics import check_mapping, make_mapping
+from rlite.library.ggplot2.aesthetics import check_mapping, make_mapping, read_mapping
 from rlite.library.ggplot2.geoms import GEOMS
-from rlite.library.ggplot2.notices import caution
+from rlite.library.ggplot2.notices import caution, current_call, deprecated
 from rlite.library.ggplot2.objects import (
     X_AESTHETICS,
     Y_AESTHETICS,
@@ -20,20 +20,21 @@ from rlite.library.ggplot2.statistics import STATS
 from rlite.library.rlang.errors import abort, listing
 from rlite.library.rlang.quosures import Quosure
 from rlite.library.rlang.vectors import vec_recycle
-from rlite.values import List, Symbol, Value, as_list, as_str, length, make_frame, make_list, na_vector, warn
+from rlite.values import List, Symbol, Value, as_list, as_str, is_frame, length, make_frame, make_list, na_vector, warn
 
 reexport("grid", "unit arrow")
 reexport("scales", "alpha")
 
 #: The function, then its geom, stat and position where they are not its own name, "identity" and "identity".
-_GEOM_FUNCTIONS = """abline; hline; vline; blank; point; path; line; step; segment; curve; spoke; polygon; rect; tile;
-raster; ribbon; rug; text; label; linerange; pointrange; errorbar; crossbar; errorbarh errorbar; area area align stack;
-bar bar count stack; col bar identity stack; histogram bar bin stack; freqpoly path bin; density density density;
-jitter point identity jitter; count point sum; boxplot boxplot boxplot dodge2; violin violin ydensity dodge;
-smooth smooth smooth; quantile quantile quantile; function path function; qq point qq; qq_line abline qq_line;
-bin_2d tile bin_2d; bin2d tile bin_2d; hex hex bin_hex; dotplot dotplot bindot; contour contour contour;
-contour_filled bands contour_filled; density_2d contour density_2d; density2d contour density_2d;
-density_2d_filled bands density_2d_filled; density2d_filled bands density_2d_filled"""
+_GEOM_FUNCTIONS = """abline; hline; vline; blank; point; path; line; step; segment; curve; spoke; polygon; rect;
+tile; map; raster; ribbon; rug; text; label; linerange; pointrange; errorbar; crossbar; errorbarh errorbar;
+area area align stack; bar bar count stack; col bar identity stack; histogram bar bin stack; freqpoly path bin;
+density density density; jitter point identity jitter; count point sum; boxplot boxplot boxplot dodge2;
+violin violin ydensity dodge; smooth smooth smooth; quantile quantile quantile; function path function;
+qq point qq; qq_line abline qq_line; bin_2d tile bin_2d; bin2d tile bin_2d; hex hex bin_hex;
+dotplot dotplot bindot; contour contour contour; contour_filled bands contour_filled;
+density_2d contour density_2d; density2d contour density_2d; density_2d_filled bands density_2d_filled;
+density2d_filled bands density_2d_filled"""
 #: The stat, its geom, and its position if any.
 _STAT_FUNCTIONS = """identity point; unique point; align area; count bar stack; bin bar stack; sum point; bin_2d tile;
 bin2d tile; bin_hex hex; binhex hex; density area stack; ydensity violin dodge; boxplot boxplot dodge2; ecdf step;
@@ -50,11 +51,16 @@ _STAT_SPELLINGS = {
     "density2d": "density_2d",
     "density2d_filled": "density_2d_filled",
 }
+_OLD_SUMMARIES = {"fun.y": "fun", "fun.ymin": "fun.min", "fun.ymax": "fun.max"}
 _REFERENCE_LINES = {
     "abline": {"intercept": 0.0, "slope": 1.0},
     "hline": {"yintercept": 0.0},
     "vline": {"xintercept": 0.0},
 }
+
+
+def deprecate_size() -> None:
+    deprecated("Using `size` aesthetic for lines was deprecated in ggplot2 3.4.0.", "`linewidth`")
 
 
 def geom_defaults(geom: str) -> list[str]:
@@ -73,11 +79,23 @@ def make_layer(geom: str, stat: str, position: Value, mapping: Value, data: Valu
     inherit, legend = given.pop("inherit.aes", True), given.pop("show.legend", na_vector())
     if shape.size_is_width and "size" in given:
         given.setdefault("linewidth", given.pop("size"))
+        if "size" not in shape.defaults:
+            deprecate_size()
+    for old, new in _OLD_SUMMARIES.items():
+        if old in given:
+            deprecated(
+                f"The `{old}` argument of `{caller}()` is deprecated as of ggplot2 3.3.0.", f"the `{new}` argument"
+            )
+            given[new] = given.pop(old)
     known = {*shape.aesthetics, *STATS[stat].aesthetics, "group"}
     parameters = {*shape.parameters.split(), *STATS[stat].parameters.split(), "na.rm", "orientation", "key_glyph"}
     constants = {name: item for name, item in given.items() if name in known and item is not None}
     if unknown := [f"`{name}`" for name in given if name not in known and name not in parameters]:
         warn(f"Ignoring unknown parameters: {listing(unknown)}")
+    also_known = {"width", "height"} & parameters | ({"size"} if shape.size_is_width else set())
+    unknown = [name for name in read_mapping(mapping) if name not in known | also_known]
+    if unknown and caller.startswith(("geom_", "stat_")) and geom != "blank":
+        warn(f"Ignoring unknown aesthetics: {listing(unknown)}")
     parts = {
         "geom": geom,
         "stat": stat,
@@ -89,6 +107,7 @@ def make_layer(geom: str, stat: str, position: Value, mapping: Value, data: Valu
         "inherit.aes": inherit,
         "show.legend": legend,
         "constructor": caller,
+        "call": current_call(),
     }
     return component("LayerInstance Layer", parts)
 
@@ -107,16 +126,19 @@ def geom_layer(name: str, mapping: Value, data: Value, stat: str, position: Valu
         fixed = {key: given.pop(key) for key in _REFERENCE_LINES[name] if key in given}
         if fixed or (name == "abline" and mapping is None):
             if mapping is not None:
-                named = listing([f"`{key}`" for key in fixed], "and/or")
-                caution(
-                    f"`geom_{name}()`: Ignoring `mapping` because {named} {'were' if len(fixed) > 1 else 'was'} provided."
-                )
+                named = "`slope` and/or `intercept` were" if name == "abline" else f"`{next(iter(fixed))}` was"
+                caution(f"`geom_{name}()`: Ignoring `mapping` because {named} provided.")
             mapping, data = _own_data(_REFERENCE_LINES[name] | fixed)
             given["show.legend"] = False
         given.setdefault("inherit.aes", False)
     elif name == "jitter" and ("width" in given or "height" in given):
         position = rcall("position_jitter", given.pop("width", None), given.pop("height", None))
+    elif name == "map" and not is_frame(given.get("map")):
+        raise abort("`map` must be a data frame.")
     elif name == "errorbarh":
+        deprecated(
+            "`geom_errorbarh()` was deprecated in ggplot2 4.0.0.", "the `orientation` argument of `geom_errorbar()`"
+        )
         given = {"orientation": "y"} | {key.replace("height", "width"): item for key, item in given.items()}
     elif name == "freqpoly":
         given.setdefault("pad", True)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from rlite.library.ggplot2.build import BuiltPlot
 from rlite.library.ggplot2.built_layer import Layer
 from rlite.library.ggplot2.complete_themes import make_theme
+from rlite.library.ggplot2.continuous_scales import BinnedScale
 from rlite.library.ggplot2.discrete_scales import IdentityScale
 from rlite.library.ggplot2.geom_drawing import key_marks
 from rlite.library.ggplot2.geoms import GEOMS
@@ -69,6 +70,8 @@ def _guides(plot: BuiltPlot, labels: Fields) -> list[Guide]:
             or not len((breaks := scale.breaks()).values)
         ):
             continue
+        if isinstance(scale, BinnedScale) and options["kind"] != "colourbar":
+            breaks = scale.bins()
         title, texts = title_wording(title_of(plot, aesthetic, labels)), list(map(wording, breaks.labels))
         guide = Guide(scale, options, title, texts, Table({aesthetic: scale.map(breaks.values)}))
         same = merged.setdefault((title, tuple(texts), options["kind"]), guide)
@@ -106,7 +109,9 @@ def _entries(layer: Layer, guide: Guide, varied: list[str]) -> list[list[Any]]:
             if name in layer.table and name not in layer.at_stage("after_scale")
         ]
         is_used = np.any(found, axis=0) if found else is_used
-    return [key_marks(glyph, key.take([at]), layer.options) if is_used[at] else [] for at in range(key.size)]
+    return [
+        key_marks(glyph, key.take([at]), layer.options, layer.flipped) if is_used[at] else [] for at in range(key.size)
+    ]
 
 
 def _styles(guide: Guide, elements: Fields) -> Theme:
@@ -142,6 +147,10 @@ def legends(plot: BuiltPlot, labels: Fields, elements: Fields) -> list[Legend]:
             low, high = scale.limits()
             shades = colours_of(scale.map(doubles(np.linspace(low, high, _SHADES))))
             ticks = unit_interval(scale.breaks().values.data, low, high).clip(0, 1).tolist()
+            if isinstance(scale, BinnedScale):  # every bin gets the same length
+                edges = scale.edges()
+                shades = colours_of(scale.map(doubles((edges[1:] + edges[:-1]) / 2)))
+                ticks = (np.searchsorted(edges, scale.breaks().values.data) / max(len(edges) - 1, 1)).tolist()
             made.append(Legend(guide.title, guide.labels, theme, (), shades, ticks))
         else:
             entries = zip(*(_entries(layer, guide, varied) for layer, varied in shown))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from textwrap import wrap
 
-from rlite.evaluator import message, option
-from rlite.library.rlang.errors import abort
-from rlite.values import RError, as_int, warn
+from rlite.evaluator import current, option, rcall
+from rlite.library.rlang.errors import abort, deprecate
+from rlite.values import RError, Value, as_int, make_call, warn
 
 _BULLETS = ("ℹ ", "✖ ", "! ", "• ")
 
@@ -20,12 +20,24 @@ def _folded(lines: tuple[str, ...]) -> list[str]:
 
 
 def inform(*lines: str) -> None:
-    message("\n".join(_folded(lines)))
+    rcall("rlang::inform", "\n".join(_folded(lines)))
 
 
-def caution(*lines: str) -> None:
-    warn("\n".join(_folded(lines)), None)
+def caution(*lines: str, call: Value = None) -> None:
+    warn("\n".join(_folded(lines)), call)
 
 
-def refusal(*lines: str) -> RError:
-    return abort(*_folded(lines))
+def deprecated(headline: str, instead: str = "") -> None:
+    deprecate(*_folded((headline, f"ℹ Please use {instead} instead.") if instead else (headline,)))
+
+
+def refusal(*lines: str, within: str = "") -> RError:
+    """The error to raise, in the name of the function `within` if the fault is not the running one's."""
+    error = abort(*_folded(lines))
+    error.call = make_call(within) if within else error.call
+    return error
+
+
+def current_call() -> Value:
+    """Kept with a part of a plot, for the warnings that come when it is drawn."""
+    return current().stack[-1].call

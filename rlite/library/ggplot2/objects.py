@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from rlite.evaluator import Dots, builtin
+from rlite.library.ggplot2.notices import refusal
+from rlite.library.rlang.errors import listing
 from rlite.library.rlang.quosures import dynamic_dots
 from rlite.values import List, Value, Vector, as_bool, as_float, as_str, box, inherits, length, make_list, unbox
 
@@ -81,6 +83,14 @@ class Options:
 
     def text(self, name: str, default: str = "") -> str:
         return default if self[name] is None or is_na_scalar(self[name]) else as_str(self[name], name)
+
+    def choice(self, name: str, choices: str) -> str:
+        """One of the words in `choices`, by default the first."""
+        words = choices.split()
+        if (chosen := self.text(name, words[0])) not in words:
+            allowed = listing([f'"{word}"' for word in words], "or")
+            raise refusal(f'`{name}` must be one of {allowed}, not "{chosen}".')
+        return chosen
 
 
 @builtin("")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Dots, LazyDots, Optional, builtin, constant, rcall, session_state
+from rlite.evaluator import Context, LazyDots, Optional, builtin, constant, rcall, session_state
 from rlite.library.ggplot2.aesthetics import check_mapping, is_mapping, make_mapping, read_mapping
+from rlite.library.ggplot2.notices import deprecated, inform, refusal
 from rlite.library.ggplot2.objects import component, fields, is_waiver, named_arguments, updated
 from rlite.library.ggplot2.themes import add_themes
 from rlite.library.rlang.errors import abort, describe
@@ -13,6 +14,7 @@ from rlite.values import (
     MISSING,
     Function,
     List,
+    RError,
     Value,
     as_strings,
     class_of,
@@ -69,7 +71,7 @@ def fortify(model: Value) -> Value:
         return as_lambda(model)
     if inherits(model, "table") or "matrix" in class_of(model):
         return rcall("as.data.frame", model)
-    raise abort(
+    raise refusal(
         "`data` must be a <data.frame>, or an object coercible by `fortify()`, or a valid <data.frame>-like object "
         f"coercible by `as.data.frame()`, not {describe(model)}.",
         *["ℹ Did you accidentally pass `aes()` to the `data` argument?"] * is_mapping(model),
@@ -79,6 +81,7 @@ def fortify(model: Value) -> Value:
 @builtin("model, data, ...", method=("fortify", "lm"))
 def fortify_lm(model: List, data: List | None) -> List:
     """A model's data with its fitted values, residuals and measures of influence."""
+    deprecated("`fortify(<lm>)` was deprecated in ggplot2 4.0.0.", "`broom::augment(<lm>)`")
     frame = rcall("model.frame", model) if data is None else data
     influence = rcall("lm.influence", model)
     added = {".hat": influence.get("hat"), ".sigma": influence.get("sigma")}
@@ -113,9 +116,9 @@ def ggplot(data: Value, mapping: Value) -> List:
         "guides": List([]),
         "mapping": make_mapping(read_mapping(mapping)),
         "theme": List([]),
-        "coordinates": component("CoordCartesian Coord", {"kind": "cartesian"}),
+        "coordinates": component("CoordCartesian Coord", {"kind": "cartesian", "default": True}),
         "facet": component("FacetNull Facet", {"kind": "null"}),
-        "labels": List([]),
+        "labels": labels({}),
     }
     return remember(make_list(parts, classes=_CLASSES))
 
@@ -128,17 +131,28 @@ def add(plot: List, part: Value, label: str = "object") -> List:
     if inherits(part, "Scale"):
         served = set(as_strings(part.get("aesthetics")))
         kept = [scale for scale in plot.get("scales").data if served.isdisjoint(as_strings(scale.get("aesthetics")))]
+        if len(kept) < len(plot.get("scales")):
+            name = min(served)
+            inform(
+                f"Scale for {name} is already present.",
+                f"Adding another scale for {name}, which will replace the existing scale.",
+            )
         return updated(plot, scales=List([*kept, part]))
     if inherits(part, "theme"):
         return updated(plot, theme=add_themes(plot.get("theme"), part))
     if is_mapping(part):
         return updated(plot, mapping=make_mapping(read_mapping(plot.get("mapping")) | read_mapping(part)))
+    if inherits(part, "Coord") and not fields(plot.get("coordinates")).get("default"):
+        inform(
+            "Coordinate system already present.", "ℹ Adding new coordinate system, which will replace the existing one."
+        )
     for kind, slot in (("Coord", "coordinates"), ("Facet", "facet"), ("data.frame", "data")):
         if inherits(part, kind):
             return updated(plot, **{slot: part})
-    for kind, slot in (("ggplot2::labels", "labels"), ("Guides", "guides")):
-        if inherits(part, kind):
-            return updated(plot, **{slot: fields(plot.get(slot)) | fields(part)})
+    if inherits(part, "ggplot2::labels"):
+        return updated(plot, labels=labels(fields(plot.get("labels")) | fields(part)))
+    if inherits(part, "Guides"):
+        return updated(plot, guides=fields(plot.get("guides")) | fields(part))
     if isinstance(part, List) and not is_object(part):
         for each in part.data:
             plot = add(plot, each, label)
@@ -163,8 +177,22 @@ def plus(e1: Value, e2: Optional, context: Context) -> Value:
         )
     if not inherits(e1, "ggplot"):
         return None
-    written = context.call.args[-1]
-    return remember(add(e1, e2, deparse(written) if isinstance(e2, Function) or not is_object(e2) else class_of(e2)[0]))
+    return remember(add(e1, e2, "" if inherits(e2, "ggproto", "theme") else deparse(context.call.args[-1])))
+
+
+@builtin("object, name", method=("@", "ggplot", "element"))
+def get_property(object: List, name: str) -> Value:
+    """A part of a plot or of a theme's element."""
+    if inherits(object, "ggplot") and name not in fields(object):
+        raise RError(f"Can't find property <ggplot2::ggplot>@{name}")
+    return object.get(name)
+
+
+@builtin("object, name, value", method=("@<-", "ggplot", "element"))
+def set_property(object: List, name: str, value: Value) -> List:
+    """Replaces a part of a plot or of a theme's element."""
+    get_property(object, name)
+    return updated(object, **{name: value})
 
 
 def labels(given: dict[str, Value]) -> List:
@@ -194,8 +222,8 @@ def ggtitle(label: Value, subtitle: Optional) -> List:
 
 
 def _declare_test(word: str, kind: str) -> None:
-    @builtin("x, ...", name=(f"is_{word}", f"is.{word}"))
-    def is_part(x: Value, dots: Dots) -> bool:
+    @builtin("x", name=(f"is_{word}", *[f"is.{word}"] * (word in ("ggplot", "theme", "facet"))))
+    def is_part(x: Value) -> bool:
         """Whether an object is this part of a plot."""
         return inherits(x, kind)
 
@@ -206,5 +234,10 @@ for _word, _kind in {
     "layer": "Layer",
     "mapping": "uneval",
     "scale": "Scale",
+    "coord": "Coord",
+    "facet": "Facet",
+    "position": "Position",
+    "guide": "Guide",
+    "waiver": "waiver",
 }.items():
     _declare_test(_word, _kind)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from rlite.evaluator import call_function, option, rcall
 from rlite.library.ggplot2.continuous_scales import BinnedScale, ContinuousScale
 from rlite.library.ggplot2.discrete_scales import DiscreteScale, IdentityScale
 from rlite.library.ggplot2.facets import Layout
+from rlite.library.ggplot2.notices import caution
 from rlite.library.ggplot2.objects import Fields, fields, scale_name
 from rlite.library.ggplot2.scales import Scale
 from rlite.library.ggplot2.table import Table, is_discrete
 from rlite.library.rlang.errors import abort
 from rlite.values import (
+    Function,
     List,
     Value,
     attr,
@@ -26,7 +29,7 @@ class PlotScales:
     def __init__(self, given: Value, layout: Layout) -> None:
         self.layout = layout
         self.scales: dict[str, Scale] = {
-            name: scale for scale in map(_read_scale, given.data) for name in scale.aesthetics
+            name: scale for scale in map(read_scale, given.data) for name in scale.aesthetics
         }
         #: The position scales of the panels, by aesthetic and number.
         self.axes: dict[tuple[str, int], Scale] = {}
@@ -94,7 +97,7 @@ class PlotScales:
 _KINDS = {"continuous": ContinuousScale, "binned": BinnedScale, "discrete": DiscreteScale, "identity": IdentityScale}
 
 
-def _read_scale(value: Value) -> Scale:
+def read_scale(value: Value) -> Scale:
     settings = fields(value)
     return _KINDS[settings["kind"]](settings)
 
@@ -103,7 +106,13 @@ def _default_scale(aesthetic: str, column: Value) -> Scale:
     settings: Fields = {"aesthetics": aesthetic}
     if inherits(column, "AsIs") and aesthetic not in ("x", "y"):
         return IdentityScale(settings)
+    kind = "discrete" if is_discrete(column) else "continuous"
+    if (chosen := option(f"ggplot2.{kind}.{aesthetic}")) is not None and not inherits(column, "ordered"):
+        is_maker = isinstance(chosen, Function)
+        return read_scale(call_function(chosen, []) if is_maker else rcall(f"scale_{aesthetic}_{kind}", type=chosen))
     if is_discrete(column):
+        if aesthetic in ("size", "alpha", "linewidth") and not inherits(column, "ordered"):
+            caution(f"Using {aesthetic} for a discrete variable is not advised.")
         return DiscreteScale(settings | {"ordered": inherits(column, "ordered")})
     times = [kind for kind in ("Date", "POSIXct") if inherits(column, kind)]
     return ContinuousScale(settings | ({"time": times[0], "timezone": attr(column, "tzone")} if times else {}))

@@ -49,7 +49,7 @@ def _dodge(table: Table, options: Options) -> Table:
     most = max(len(np.unique(group[rows])) for rows in piles)
     for rows in piles:
         groups, places = np.unique(-group[rows] if options.flag("reverse") else group[rows], return_inverse=True)
-        count = most if options.text("preserve") == "single" else len(groups)
+        count = most if options.choice("preserve", "total single") == "single" else len(groups)
         x[rows] += options.number("width", widths[rows].max()) * ((places + 0.5) / count - 0.5)
         widths[rows] = widths[rows].max() / count
     moved = {"xend": table["xend"] + x - table["x"]} if "xend" in table else {}
@@ -64,7 +64,7 @@ def _dodge_overlapping(table: Table, options: Options) -> Table:
     piles = np.split(np.arange(table.size), starts)
     most, x, widths = max(map(len, piles)), np.empty(table.size), right - left
     for rows in piles:
-        widths[rows] /= most if options.text("preserve") == "single" else len(rows)
+        widths[rows] /= most if options.choice("preserve", "total single") == "single" else len(rows)
         first = (left[rows].min() + right[rows].max() - widths[rows].sum()) / 2
         x[rows] = first + np.cumsum(widths[rows]) - widths[rows] / 2
     if most > 1:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import LazyDots, Promise, Strings, builtin, muffled, rcall
+from rlite.evaluator import LazyDots, Promise, Strings, builtin, rcall
 from rlite.library.ggplot2.aesthetics import make_mapping
 from rlite.library.ggplot2.geoms import GEOMS
 from rlite.library.ggplot2.layers import geom_defaults, geom_layer
+from rlite.library.ggplot2.notices import deprecated
 from rlite.library.ggplot2.objects import X_AESTHETICS, Y_AESTHETICS, standard_name
 from rlite.library.ggplot2.plot import add, ggplot, labels, remember
 from rlite.library.ggplot2.scale_functions import limits_scale, make_scale
@@ -41,6 +42,7 @@ def qplot(
     asp: float,
 ) -> List:
     """A quick plot: points for two variables, and a histogram or bars for one."""
+    deprecated("`qplot()` was deprecated in ggplot2 3.4.0.")
     given = {name: capture(arg) for name, arg in (("x", x), ("y", y)) if arg is not None}
     given |= {standard_name(name): item for name, item in capture_dots(dots) if name}
     mapping = {name: item for name, item in given.items() if name in _AESTHETICS and not is_call(item.expr, "I")}
@@ -56,8 +58,7 @@ def qplot(
     plot = ggplot(data, make_mapping(mapping))
     for name in [automatic if name == "auto" else name for name in geom]:
         _, stat, position = geom_defaults(name)
-        with muffled():  # each layer takes those of the shared parameters that it knows
-            plot = add(plot, geom_layer(name, None, None, stat, position, dict(fixed)))
+        plot = add(plot, geom_layer(name, None, None, stat, position, dict(fixed)))
     if facets is not None:
         is_ribbon = is_call(facets, "~") and len(facets.args) == 1
         plot = add(plot, rcall("facet_wrap", facets) if is_ribbon else rcall("facet_grid", facets, margins=margins))
@@ -68,5 +69,5 @@ def qplot(
         elif limits is not None:
             plot = add(plot, limits_scale(axis, limits))
     titles = {name: text for name, text in (("title", main), ("x", xlab), ("y", ylab)) if text is not None}
-    plot = add(plot, labels(titles))
+    plot = add(plot, labels(({"y": None} if "x" in mapping and "y" not in mapping else {}) | titles))
     return remember(add(plot, rcall("theme", **{"aspect.ratio": asp})) if asp == asp else plot)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rlite.evaluator import Context, Dots, Doubles, LazyDots, builtin, call_function, force, library_function, rcall
+from rlite.library.ggplot2.notices import deprecated
 from rlite.library.ggplot2.objects import Fields, Options, component, is_waiver, named_arguments, standard_name
 from rlite.library.ggplot2.table import is_discrete
 from rlite.library.rlang.errors import abort
@@ -75,21 +76,26 @@ def _diverging(options: Options) -> Fields:
     return {"colours": colours, "midpoint": options.number("midpoint", 0.0)}
 
 
+def _knots(options: Options) -> Fields:
+    return {"knots": options["values"], "values": None}
+
+
 def _listed(options: Options) -> Fields:
     if options["colours"] is None:
         raise RError('argument "colors" is missing, with no default')
-    return {"knots": options["values"], "values": None}
+    return _knots(options)
 
 
 def _distilled(options: Options) -> Fields:
     palette = 1 if options["palette"] is None else options["palette"]
     colours = brewer(7, options.text("type", "seq"), palette, options.number("direction", -1))
-    return {"colours": strings(colours), "palette": None, "knots": options["values"], "values": None}
+    steps = rcall("scales::pal_brewer", options.text("type", "seq"), palette, options.number("direction", -1))
+    return {"colours": strings(colours), "palette": None, "discrete.palette": steps} | _knots(options)
 
 
 def _viridis_ramp(options: Options) -> Fields:
-    colours = call_function(_palette("pal_viridis", _VIRIDIS)(options)["palette"], [6])
-    return {"colours": colours, "knots": options["values"], "values": None}
+    steps = _palette("pal_viridis", _VIRIDIS)(options)["palette"]
+    return {"colours": call_function(steps, [6]), "discrete.palette": steps} | _knots(options)
 
 
 def _typed(options: Options) -> Fields:
@@ -118,6 +124,10 @@ def _fixed(**settings: Value) -> Settings:
     return lambda options: settings
 
 
+def _timed(time: str) -> Settings:
+    return lambda options: _ends(options) | {"time": time}
+
+
 def _declare(
     aesthetics: str, suffix: str, kind: str, formals: str, own: str = "", settings: Settings = lambda options: {}
 ) -> None:
@@ -135,7 +145,12 @@ def _declare(
                 raise RError(f"unused argument ({name}{name and ' = '}{deparse(item)})")
             given[matches[0] if len(matches) == 1 else standard_name(name)] = unbox(item)
         given = {name: item for name, item in given.items() if not is_waiver(item)}
-        return make_scale(standard_name(context.generic.split("_")[1]), kind, given | settings(Options(given)))
+        if given.get("guide") is False:
+            deprecated(
+                "The `guide` argument in `scale_*()` cannot be `FALSE`. This was deprecated in ggplot2 3.3.4.", '"none"'
+            )
+        given |= settings(Options(given)) | {"call": context.call}
+        return make_scale(standard_name(context.generic.split("_")[1]), kind, given)
 
 
 _declare("x y", "continuous", "continuous", _CONTINUOUS)
@@ -145,6 +160,7 @@ for _name in ("log10", "sqrt", "reverse"):
     _declare("x y", _name, "continuous", _CONTINUOUS, "", _fixed(transform=_name))
 for _name, _class in (("date", "Date"), ("datetime", "POSIXct")):
     _declare("x y", _name, "continuous", _DATES, "timezone", _fixed(time=_class))
+    _declare("colour color fill size alpha linewidth", _name, "continuous", _DATES, "low high range", _timed(_class))
 
 _COLOURS = "colour color fill"
 for _kind, _names in (("continuous", "gradient continuous distiller c"), ("binned", "steps binned fermenter b")):

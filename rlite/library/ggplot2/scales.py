@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from rlite.evaluator import call_function
+from rlite.evaluator import call_function, rcall
+from rlite.library.ggplot2.notices import refusal
 from rlite.library.ggplot2.objects import Fields, Options
+from rlite.library.ggplot2.table import is_discrete
 from rlite.library.graphics.plotmath import labels_of
-from rlite.library.rlang.errors import abort
+from rlite.library.rlang.errors import abort, listing
 from rlite.library.rlang.lambdas import as_lambda
 from rlite.library.scales.transforms import as_transform
 from rlite.values import (
     Array,
     Function,
+    RError,
     Value,
     Vector,
     as_doubles,
@@ -86,6 +89,12 @@ class Scale:
             return [""] * length(breaks)
         labels = labels_of(call_function(as_lambda(given), [breaks]) if is_function(given) else given)
         return labels if self.is_discrete or len(labels) == length(breaks) else self._mismatch()
+
+    def _wrong_kind(self, problem: str, column: Vector) -> RError:
+        texts = as_strings(rcall("head", rcall("unique", column), 5))
+        examples = listing([f'"{text}"' if is_discrete(column) else text or "NA" for text in texts])
+        within = getattr(self.options["call"], "name", "")
+        return refusal(problem, f"ℹ Example values: {examples}.", within=within)
 
     def _mismatch(self) -> Any:
         raise abort("`breaks` and `labels` have different lengths.")

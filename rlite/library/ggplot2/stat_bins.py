@@ -84,7 +84,7 @@ def bin_edges(values: Array, scale: Scale, setting: Setting, axis: int = 0, boun
 
 def bin_numbers(values: Array, edges: Array, setting: Setting) -> Array:
     """The bin of each value, or -1. A value that rounding put just past an edge counts as on it."""
-    fuzz, on_right = 1e-8 * np.median(np.diff(edges)), setting.text("closed", "right") == "right"
+    fuzz, on_right = 1e-8 * np.median(np.diff(edges)), setting.choice("closed", "right left") == "right"
     moved = edges + (fuzz if on_right else -fuzz)
     moved[0], moved[-1] = edges[0] - fuzz, edges[-1] + fuzz
     bins = np.searchsorted(moved, values, "left" if on_right else "right") - 1
@@ -115,10 +115,10 @@ def histogram(table: Table, setting: Setting) -> Table:
 
 def dots(table: Table, setting: Setting) -> Table:
     """Wilkinson's (1999) dot-density bins, or those of a histogram."""
-    axis = setting.text("binaxis", "x")
+    axis = setting.choice("binaxis", "x y")
     values, scale = np.sort(table[axis]), setting.y if axis == "y" else setting.x
     width = setting.number("binwidth", float(np.diff(scale.dimension())[0]) / 30 or 0.1)
-    if setting.text("method") == "histodot":
+    if setting.choice("method", "dotdensity histodot") == "histodot":
         edges = even_edges(*scale.dimension(), width, setting.number("origin"), None)
         centres, counts = (
             (edges[1:] + edges[:-1]) / 2,

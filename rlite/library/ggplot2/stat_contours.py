@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from rlite.evaluator import rcall
+from rlite.library.ggplot2.notices import caution
 from rlite.library.ggplot2.stat_protocol import Setting, numbered_groups
 from rlite.library.ggplot2.table import Table, concatenate
 from rlite.library.grdevices.coordinates import contour_tracer
@@ -15,7 +16,6 @@ from rlite.values import (
     as_doubles,
     as_strings,
     make_factor,
-    warn,
 )
 from rlite.values.arrays import np
 
@@ -71,7 +71,7 @@ def _trace(table: Table, levels: Array, filled: bool) -> Table:
                 for line in tracer.lines(level)
             ]
     if not parts:
-        warn("`stat_contour()`: Zero contours were generated")
+        caution("`stat_contour()`: Zero contours were generated")
     return numbered_groups(parts, table)
 
 
@@ -106,7 +106,7 @@ def density_surface(table: Table, setting: Setting) -> Table:
 def density_contours(table: Table, setting: Setting, filled: bool = False) -> Table:
     if not setting.flag("contour", True):
         return table
-    table = table.changed(z=table[setting.text("contour_var", "density")])
+    table = table.changed(z=table[setting.choice("contour_var", "density ndensity count")])
     levels, traced = _levels(table["z"].min(), table["z"].max(), setting), []
     for part in table.split("group"):
         lines, kept = (

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from rlite.evaluator import Context, Doubles, builtin, library_function, rcall
+from rlite.library.ggplot2.notices import caution
 from rlite.library.ggplot2.stat_bins import bin_edges, bin_numbers
 from rlite.library.ggplot2.stat_protocol import Setting
 from rlite.library.ggplot2.table import Table, concatenate, resolution
+from rlite.library.rlang.errors import abort
 from rlite.numerics.descriptive import accurate_mean, quantiles
-from rlite.values import NA_REAL, Array, List, Value, as_doubles, as_float, as_list, doubles, make_frame, warn
+from rlite.values import NA_REAL, Array, List, Value, as_doubles, as_float, as_list, doubles, make_frame
 from rlite.values.arrays import np
 
 
 def _density(table: Table, values: Array, low: float, high: float, setting: Setting) -> Table:
     if len(values) < 2:
-        warn("Groups with fewer than two data points have been dropped.")
+        caution("Groups with fewer than two data points have been dropped.")
         return Table()
     given = {name: setting[name] for name in ("bw", "adjust", "kernel", "n") if setting[name] is not None}
     weights = table.get("weight", np.ones(len(values)))
@@ -51,13 +53,21 @@ def violin(table: Table, setting: Setting) -> Table:
     if not setting.flag("trim", True) and len(y) > 1:
         reach = 3 * as_float(rcall("density", y, bw="nrd0" if setting["bw"] is None else setting["bw"]).get("bw"))
     shape = _density(table, y, y.min() - reach, y.max() + reach, setting)
-    return shape.changed(y=shape["x"], **_place_and_width(table, setting, 0.9)) if shape.size else shape
+    if not shape.size:
+        return shape
+    given = setting["quantiles"] if setting["draw_quantiles"] is None else setting["draw_quantiles"]
+    probs = np.array([0.25, 0.5, 0.75]) if given is None else as_doubles(given)
+    if not ((probs >= 0) & (probs <= 1)).all():
+        raise abort("`quantiles` must be between 0 and 1.")
+    marked = Table({name: np.interp(quantiles(y, probs), shape["x"], shape[name]) for name in shape.columns})
+    shape = concatenate([shape.changed(y=shape["x"], quantile=NA_REAL), marked.changed(y=marked["x"], quantile=probs)])
+    return shape.changed(**_place_and_width(table, setting, 0.9))
 
 
 def scale_violins(table: Table, setting: Setting) -> Table:
     by_area = table["density"] / table["density"].max()
     widths = {"area": by_area, "count": by_area * table["n"] / table["n"].max(), "width": table["scaled"]}
-    return table.changed(violinwidth=widths.get(setting.text("scale"), by_area))
+    return table.changed(violinwidth=widths[setting.choice("scale", "area count width")])
 
 
 def boxplot(table: Table, setting: Setting) -> Table:
@@ -112,8 +122,7 @@ def qq_line(table: Table, setting: Setting) -> Table:
 
 
 def _summary_of(y: Array, setting: Setting) -> Table:
-    names = {"ymin": ("fun.min", "fun.ymin"), "y": ("fun", "fun.y"), "ymax": ("fun.max", "fun.ymax")}
-    functions = {name: setting[new] if setting[new] is not None else setting[old] for name, (new, old) in names.items()}
+    functions = {"ymin": setting["fun.min"], "y": setting["fun"], "ymax": setting["fun.max"]}
     if setting["fun.data"] is not None:
         function = setting["fun.data"]
         function = library_function(function) if type(function) is str and function in _SUMMARIES else function
@@ -129,7 +138,8 @@ def _summary_of(y: Array, setting: Setting) -> Table:
 
 
 def summary(table: Table, setting: Setting) -> Table:
-    return concatenate([_summary_of(part["y"], setting).changed(x=part["x"][0]) for part in table.split("x")])
+    parts = [(part.take([0]).columns, _summary_of(part["y"], setting).columns) for part in table.split("x")]
+    return concatenate([Table({"x": first["x"], "group": first["group"]} | found) for first, found in parts])
 
 
 def binned_summary(table: Table, setting: Setting) -> Table:

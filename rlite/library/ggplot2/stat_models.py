@@ -58,13 +58,17 @@ def _band(x: Array, y: Array, error: Array, multiple: float) -> Table:
     return Table({"x": x, "y": y, "ymin": y - multiple * error, "ymax": y + multiple * error, "se": error})
 
 
+def smoothing_method(setting: Setting) -> Value:
+    if setting["method"] not in (None, "auto"):
+        return setting["method"]
+    largest = max(len(rows) for panel in setting.layer.split("PANEL") for rows in panel.rows_by("group"))
+    return "loess" if largest < _LARGE_GROUP else "gam"
+
+
 def smooth(table: Table, setting: Setting) -> Table:
     if len(np.unique(table["x"])) < 2:
         return Table()
-    method, x, tail = setting["method"], _grid(table, setting, 80), (1 + setting.number("level", 0.95)) / 2
-    if method is None or method == "auto":
-        largest = max(len(rows) for panel in setting.layer.split("PANEL") for rows in panel.rows_by("group"))
-        method = "loess" if largest < _LARGE_GROUP else "gam"
+    method, x, tail = smoothing_method(setting), _grid(table, setting, 80), (1 + setting.number("level", 0.95)) / 2
     if (
         method == "gam"
         and setting["formula"] is not None
@@ -129,7 +133,7 @@ def function(table: Table, setting: Setting) -> Table:
 def ellipse(table: Table, setting: Setting) -> Table:
     points, kind, level = (
         np.column_stack([table["x"], table["y"]]),
-        setting.text("type", "t"),
+        setting.choice("type", "t norm euclid"),
         setting.number("level", 0.95),
     )
     if table.size < 4:

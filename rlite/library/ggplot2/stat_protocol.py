@@ -39,6 +39,8 @@ class Stat(NamedTuple):
     by_panel: bool = False
     #: A last step on the results of a panel's groups together.
     finish: Callable[[Table, Setting], Table] | None = None
+    #: Whether its results have the column `flipped_aes`.
+    reports_direction: bool = False
 
     @property
     def aesthetics(self) -> list[str]:

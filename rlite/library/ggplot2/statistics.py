@@ -10,12 +10,13 @@ from rlite.library.ggplot2 import stat_bins as bins
 from rlite.library.ggplot2 import stat_contours as contours
 from rlite.library.ggplot2 import stat_distributions as distributions
 from rlite.library.ggplot2 import stat_models as models
+from rlite.library.ggplot2.notices import caution, inform
 from rlite.library.ggplot2.objects import X_AESTHETICS, Y_AESTHETICS
 from rlite.library.ggplot2.stat_protocol import Setting, Stat
 from rlite.library.ggplot2.table import Table, concatenate
 from rlite.library.rlang.errors import listing
 from rlite.library.rlang.vectors import distinct_positions
-from rlite.values import RError, warn
+from rlite.values import RError
 from rlite.values.arrays import np
 
 
@@ -39,36 +40,38 @@ def _align(table: Table, setting: Setting) -> Table:
 
 _BINS = "binwidth bins center boundary closed pad breaks drop"
 _DENSITY = "bw adjust kernel n trim bounds"
-_SUMMARY = "fun.data fun fun.max fun.min fun.args fun.y fun.ymin fun.ymax"
+_SUMMARY = "fun.data fun fun.max fun.min fun.args"
 _LEVELS = "bins binwidth breaks"
 _SURFACE = _LEVELS + " contour contour_var h adjust n"
 STATS = {
     "identity": Stat(None),
     "unique": Stat(_unique, by_panel=True),
     "align": Stat(_align, "x y", by_panel=True),
-    "count": Stat(bins.count, "x", "width", "y=count", "x"),
-    "bin": Stat(bins.histogram, "x", _BINS, "y=count", "x"),
+    "count": Stat(bins.count, "x", "width", "y=count", "x", reports_direction=True),
+    "bin": Stat(bins.histogram, "x", _BINS, "y=count", "x", reports_direction=True),
     "sum": Stat(bins.overlaps, "x y", "", "size=n", by_panel=True),
     "bindot": Stat(bins.dots, "x", "binwidth binaxis method binpositions origin right drop", "y=count"),
     "bin_2d": Stat(bins.rectangles, "x y", _BINS, "fill=count"),
     "summary_2d": Stat(bins.rectangles, "x y z", _BINS + " fun fun.args", "fill=value"),
     "bin_hex": Stat(bins.hexagons, "x y", "bins binwidth", "fill=count"),
-    "density": Stat(distributions.density, "x", _DENSITY, "y=density", "x"),
+    "density": Stat(distributions.density, "x", _DENSITY, "y=density", "x", reports_direction=True),
     "ydensity": Stat(
         distributions.violin,
         "x y",
-        _DENSITY + " scale drop quantiles width",
+        _DENSITY + " scale drop quantiles draw_quantiles width",
         "",
         "discrete",
         finish=distributions.scale_violins,
     ),
-    "boxplot": Stat(distributions.boxplot, "y", "coef quantile.type width", "", "y"),
+    "boxplot": Stat(distributions.boxplot, "y", "coef quantile.type width", "", "y", reports_direction=True),
     "ecdf": Stat(distributions.ecdf, "x", "n pad", "y=ecdf", "x"),
     "qq": Stat(distributions.qq, "sample", "distribution dparams quantiles", "x=theoretical y=sample"),
     "qq_line": Stat(distributions.qq_line, "sample", "distribution dparams quantiles line.p fullrange", "x=x y=y"),
     "summary": Stat(distributions.summary, "x y", _SUMMARY, "", "discrete"),
     "summary_bin": Stat(distributions.binned_summary, "x y", f"{_SUMMARY} {_BINS}"),
-    "smooth": Stat(models.smooth, "x y", "method formula se n span fullrange xseq level method.args"),
+    "smooth": Stat(
+        models.smooth, "x y", "method formula se n span fullrange xseq level method.args", reports_direction=True
+    ),
     "quantile": Stat(models.quantile_lines, "x y", "quantiles formula method method.args xseq"),
     "function": Stat(models.function, "", "fun xlim n args", "y=y"),
     "ellipse": Stat(models.ellipse, "x y", "type level segments"),
@@ -89,6 +92,8 @@ def _by_group(stat: Stat, panel: Table, setting: Setting) -> Table:
     results, dropped = [], set()
     for group in panel.split("group"):
         result = stat.compute(group, setting)
+        if stat.reports_direction:
+            result["flipped_aes"] = False  # holds its place among the columns, until the geom sets it
         for name in [name for name in group.columns if name not in result]:
             if group.is_constant(name):
                 result[name] = group.columns[name].take(np.zeros(1, int), group.columns[name].attrs)
@@ -96,14 +101,43 @@ def _by_group(stat: Stat, panel: Table, setting: Setting) -> Table:
                 dropped.add(name)
         results.append(result)
     if lost := sorted(dropped - {*stat.aesthetics, *X_AESTHETICS, *Y_AESTHETICS}):
-        warn(f"The following aesthetics were dropped during statistical transformation: {listing(lost)}.")
+        caution(
+            f"The following aesthetics were dropped during statistical transformation: {listing(lost)}.",
+            "ℹ This can happen when ggplot fails to infer the correct grouping structure in the data.",
+            "ℹ Did you forget to specify a `group` aesthetic or to convert a numerical variable into a factor?",
+        )
     whole = concatenate([result.drop(*dropped) for result in results])
     return stat.finish(whole, setting) if stat.finish and whole.size else whole
+
+
+def _announce_defaults(name: str, setting: Setting) -> None:
+    def lacks(names: str) -> bool:
+        return all(setting[each] is None for each in names.split())
+
+    layer = setting.layer
+    if name in ("bin", "bin_2d") and lacks(_LEVELS):
+        inform(f"`stat_{name.replace('_', '')}()` using `bins = 30`. Pick better value `binwidth`.")
+    elif name == "bindot" and lacks("binwidth"):
+        inform("Bin width defaults to 1/30 of the range of the data. Pick better value with `binwidth`.")
+    elif name in ("summary", "summary_bin") and lacks(_SUMMARY):
+        inform("No summary function supplied, defaulting to `mean_se()`")
+    elif name == "quantile" and lacks("formula"):
+        inform("Smoothing formula not specified. Using: y ~ x")
+    elif name == "smooth":
+        method = models.smoothing_method(setting)
+        formula = 'y ~ s(x, bs = "cs")' if method == "gam" else "y ~ x"
+        chosen = [f"method = '{method}'"] if setting["method"] in (None, "auto") else []
+        if chosen := chosen + [f"formula = '{formula}'"] * lacks("formula"):
+            inform(f"`geom_smooth()` using {' and '.join(chosen)}")
+    elif name == "boxplot" and "x" in layer and (layer["group"] == -1).all() and not layer.is_constant("x"):
+        caution("Continuous x aesthetic", "ℹ did you forget `aes(group = ...)`?")
 
 
 def compute(name: str, panels: Sequence[tuple[Table, Setting]]) -> Table:
     """As in ggplot2, a panel whose statistic fails is left empty, with a warning."""
     results = []
+    if panels:
+        _announce_defaults(name, panels[0][1])
     for panel, setting in panels:
         try:
             with private_errors():
@@ -111,5 +145,5 @@ def compute(name: str, panels: Sequence[tuple[Table, Setting]]) -> Table:
         except RError as error:
             if "in rlite" in error.message or error.message.startswith("could not find function"):
                 raise RError(error.message) from error
-            warn(f"Computation failed in `stat_{name}()`.\nCaused by error:\n! {error.message}")
+            caution(f"Computation failed in `stat_{name}()`.", "Caused by error:", f"! {error.message}")
     return concatenate(results)

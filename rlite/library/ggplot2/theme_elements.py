@@ -6,9 +6,11 @@ import re
 from typing import Any
 
 from rlite.evaluator import Context, builtin, force, write_lines
+from rlite.library.ggplot2.notices import deprecated
 from rlite.library.ggplot2.objects import Fields, fields, standard_name
 from rlite.library.grid.units import in_points, make_unit
 from rlite.library.rlang.errors import abort
+from rlite.syntax import parse_one
 from rlite.values import List, Value, as_float, as_strings, combine, inherits, make_list, warn, with_class
 
 _PARENTS = {
@@ -61,6 +63,10 @@ def _declare_element(kind: str, formals: str) -> None:
         given = {standard_name(name): force(context.argument(name)) for name in names if context.supplied(name)}
         if kind != "text" and "size" in given:
             given.setdefault("linewidth", given.pop("size"))
+            deprecated(
+                f"The `size` argument of `element_{kind}()` is deprecated as of ggplot2 3.4.0.",
+                "the `linewidth` argument",
+            )
         return element(kind, **{name: item for name, item in given.items() if item is not None})
 
 
@@ -97,7 +103,7 @@ def check_elements(elements: Fields) -> None:
     for name, item in elements.items():
         kind = root_of(name)
         if kind not in _ROOTS.split():
-            warn(f"The `{name}` theme element is not defined in the element hierarchy.")
+            warn(f"The `{name}` theme element is not defined in the element hierarchy.", parse_one("plot_theme(plot)"))
         elif kind in _FORMALS and item is not None and not inherits(item, f"element_{kind}", "element_blank"):
             raise abort(f"The `{name}` theme element must be a <element_{kind}> object.")
 

@@ -105,7 +105,11 @@ def arrangeGrob(
     shape = [
         size + sum(side in titles for side in pair) for size, pair in zip(cells.shape, np.reshape([*_ANGLES], (2, 2)))
     ]
-    frame = rcall("data.frame", **listing, **({"row.names": names} if names and all(names) else {}))
+    frame = rcall(
+        "data.frame",
+        **listing,
+        **({"row.names": names} if names and len(set(names)) == len(names) and any(names) else {}),
+    )
     picture = Inset(Arrangement(marks, titles), WHOLE)
     return make_grob("gtable gTree", [picture], name="arrange", grobs=List(parts), shape=shape, layout=frame)
 

@@ -1,24 +1,20 @@
-"""Numbers as labels: with commas, as percentages, as money, and in other forms."""
+"""Numbers as labels: with commas, as percentages, as money, and with units."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
 
-from rlite.evaluator import Builtin, Context, Dots, Doubles, Strings, builtin, call_function, force, rcall
+from rlite.evaluator import Builtin, Context, Dots, builtin, force, rcall
 from rlite.library.scales.closures import r_function
 from rlite.values import (
     Array,
-    Call,
-    Function,
-    List,
-    Symbol,
+    RError,
     Value,
     Vector,
     as_doubles,
     as_strings,
     doubles,
-    make_call,
     names_of,
     names_vector,
     strings,
@@ -170,75 +166,33 @@ def cut_scale(space: bool, context: Context) -> Vector:
     return doubles([0, *(10.0**power for power in powers)], [" " * space + letter for letter in ("", *"KMBT")])
 
 
-@builtin('format = "%Y-%m-%d", tz = "UTC", locale = NULL', name=("label_date", "date_format"))
-def label_date(format: str, tz: str) -> Builtin:
-    """A function that writes dates in a given format."""
+_SI_PREFIXES = [*"yzafpnµm", "", *"kMGTPEZY"]
+
+
+@builtin("unit")
+def cut_si(unit: str) -> Vector:
+    """The thresholds and SI prefixes of a unit."""
+    names = [f" {prefix}{unit}" for prefix in ("", *_SI_PREFIXES)]
+    return doubles([0, *(float(f"1e{power}") for power in range(-24, 25, 3))], names)
+
+
+@builtin('units = "auto_si", accuracy = 1, scale = 1, ...')
+def label_bytes(units: str, accuracy: float, scale: float, dots: Dots) -> Builtin:
+    """A function that writes numbers of bytes as kB, MB and so on, or as kiB and MiB."""
+    is_binary = units == "auto_binary" or units.endswith("iB")
+    sizes = {
+        f" {prefix}{'i' * is_binary}B": (1024.0 if is_binary else 1000.0) ** power
+        for power, prefix in enumerate("kMGTPEZY", 1)
+    }
+    given = dots.named() | {"accuracy": accuracy, "scale": scale}
+    if units in ("auto_si", "auto_binary"):
+        given["scale_cut"] = doubles([0, *sizes.values()], [" B", *sizes])
+    elif f" {units}" in sizes:
+        given |= {"scale": scale / sizes[f" {units}"], "suffix": f" {units}"}
+    else:
+        raise RError(f'"{units}" is not a valid unit')
 
     def label(x: Value) -> Value:
-        return rcall("format", x, format=format, tz=tz)
-
-    return r_function("x", label)
-
-
-@builtin('format = "%H:%M:%S", tz = "UTC", locale = NULL', name=("label_time", "time_format"))
-def label_time(format: str, tz: str) -> Builtin:
-    """A function that writes times in a given format."""
-    return label_date(format, tz)
-
-
-@builtin("width", name=("label_wrap", "wrap_format"))
-def label_wrap(width: float) -> Builtin:
-    """A function that breaks long labels into lines."""
-
-    def label(x: Strings) -> list[str]:
-        return ["\n".join(as_strings(rcall("strwrap", text or "NA", width=width))) for text in x]
-
-    return r_function("x", label)
-
-
-@builtin("", name=("label_parse", "parse_format"))
-def label_parse() -> Builtin:
-    """A function that reads labels as mathematics."""
-
-    def label(x: Strings) -> List:
-        return List([next(iter(rcall("parse", text=text or "NA").data), "") for text in x], kind="expression")
-
-    return r_function("x", label)
-
-
-@builtin("base = 10, digits = 3")
-def label_log(base: float, digits: float) -> Builtin:
-    """A function that writes numbers as powers."""
-
-    def label(x: Doubles) -> List:
-        powers = as_doubles(rcall("signif", np.log(x) / math.log(base), digits)).tolist()
-        return List([make_call("^", base, power) for power in powers], kind="expression")
-
-    return r_function("x", label)
-
-
-def _with_value(expr: Value, value: Value) -> Value:
-    if type(expr) is Call:
-        return Call(expr.fn, [_with_value(arg, value) for arg in expr.args], expr.tags)
-    return value if expr is Symbol(".x") else expr
-
-
-@builtin("expr, format = force", name=("label_math", "math_format"), ignore="expr")
-def label_math(format: Value, context: Context) -> Builtin:
-    """A function that puts each number in the place of .x in an expression."""
-    template = context.expr("expr") if context.supplied("expr") else make_call("^", 10.0, Symbol(".x"))
-
-    def label(x: Value) -> List:
-        return List([_with_value(template, text) for text in as_strings(call_function(format, [x]))], kind="expression")
-
-    return r_function("x", label)
-
-
-@builtin("trans, format = scientific_format()")
-def trans_format(trans: Function, format: Value) -> Builtin:
-    """A function that labels numbers by their transformed values."""
-
-    def label(x: Value) -> Value:
-        return call_function(format, [call_function(trans, [x])])
+        return _number(x, given)
 
     return r_function("x", label)

@@ -35,6 +35,8 @@ def _linear(colours: Sequence[str]) -> Array:
 
 def gradient(colours: Sequence[str], places: Array, knots: Array | None = None) -> Vector:
     """Colours at `places` between 0 and 1, mixed in CIE Lab."""
+    if not colours:
+        raise abort("Must provide at least one colour to create a colour ramp")
     even = np.linspace(0, 1, len(colours))
     distinct, back = np.unique(places, return_inverse=True)
     if knots is not None:
@@ -80,6 +82,12 @@ def brewer(n: int, kind: str, palette: Value, direction: float) -> list[str | No
         )
     colours = next((each for each in sizes if len(each) >= n), sizes[-1])[:n]
     return [*colours, *[None] * (n - len(colours))][:: -1 if direction == -1 else 1]
+
+
+def named_palette(name: str, count: int = 0) -> list[str] | None:
+    """A ColorBrewer or viridis palette in `count` colours if it has that size, and else at its fullest."""
+    sizes = _tables().get(name, ("", []))[1]
+    return next((each for each in sizes if len(each) == count), sizes[-1]) if sizes else None
 
 
 def viridis(

@@ -81,3 +81,9 @@ def expand_range(range: Doubles, mul: float, add: float, zero_width: float) -> l
     low, high = _ends(range, range)
     reach = zero_width / 2 if is_zero_range(low, high) else (high - low) * mul + add
     return [low - reach, high + reach]
+
+
+@builtin("x")
+def zero_range(x: Doubles) -> bool:
+    """Whether the two ends of a range are as good as equal."""
+    return len(x) == 1 or is_zero_range(*_ends(x, x))

@@ -6,11 +6,34 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from rlite.evaluator import Context, Doubles, as_function, builtin, call_function, current, rcall
+from rlite.evaluator import (
+    Context,
+    Dots,
+    Doubles,
+    as_function,
+    builtin,
+    call_function,
+    current,
+    library_function,
+    rcall,
+    write_lines,
+)
 from rlite.library.rlang.errors import abort
 from rlite.library.scales.closures import r_function
 from rlite.numerics.breaks import extended_breaks, log_breaks
-from rlite.values import Array, Function, List, Value, as_doubles, as_str, as_strings, doubles, make_list
+from rlite.values import (
+    Array,
+    Function,
+    List,
+    Value,
+    as_doubles,
+    as_str,
+    as_strings,
+    doubles,
+    inherits,
+    make_list,
+    strings,
+)
 from rlite.values.arrays import np
 
 
@@ -20,6 +43,7 @@ class Transform(NamedTuple):
     inverse: Callable[[Array], Array]
     breaks: Callable[[float, float, float], Array] = extended_breaks
     lowest: float = -math.inf
+    highest: float = math.inf
 
 
 def _logarithm(base: float) -> Transform:
@@ -52,9 +76,18 @@ _NAMED = {
     "reciprocal": Transform("reciprocal", lambda x: 1 / x, lambda x: 1 / x),
     "exp": Transform("power-2.71828182845905", np.exp, np.log),
     "asinh": Transform("asinh", np.arcsinh, np.sinh),
-    "atanh": Transform("atanh", np.arctanh, np.tanh),
-    "logit": Transform("prob-logis", lambda x: np.log(x / (1 - x)), lambda x: 1 / (1 + np.exp(-x))),
-    "probit": Transform("prob-norm", lambda x: as_doubles(rcall("qnorm", x)), lambda x: as_doubles(rcall("pnorm", x))),
+    "atanh": Transform("atanh", np.arctanh, np.tanh, lowest=-1, highest=1),
+    "asn": Transform("asn", lambda x: 2 * np.arcsin(np.sqrt(x)), lambda x: np.sin(x / 2) ** 2, lowest=0, highest=1),
+    "logit": Transform(
+        "prob-logis", lambda x: np.log(x / (1 - x)), lambda x: 1 / (1 + np.exp(-x)), lowest=0, highest=1
+    ),
+    "probit": Transform(
+        "prob-norm",
+        lambda x: as_doubles(rcall("qnorm", x)),
+        lambda x: as_doubles(rcall("pnorm", x)),
+        lowest=0,
+        highest=1,
+    ),
     "pseudo_log": _pseudo_log(),
 }
 
@@ -65,27 +98,45 @@ def as_transform(value: Value) -> Transform:
     if isinstance(value, List):
         chooser = value.get("breaks")
         breaks: Any = extended_breaks if chooser is None else lambda low, high, n: _by_r(chooser)(np.array([low, high]))
-        return Transform(as_str(value.get("name")), _by_r(value.get("transform")), _by_r(value.get("inverse")), breaks)
+        if not inherits(value, "transform"):
+            raise abort("`transform` must be a character vector or a transformer object.")
+        forward, inverse, (low, high) = (
+            _by_r(value.get("transform")),
+            _by_r(value.get("inverse")),
+            as_doubles(value.get("domain")),
+        )
+        return Transform(as_str(value.get("name")), forward, inverse, breaks, low, high)
     names = as_strings(value) or ["identity"]
     if unknown := [name for name in names if name not in _NAMED]:
         raise abort(f"Could not find any function named `transform_{unknown[0]}()` or `{unknown[0]}_trans()`")
     first = _NAMED[names[0]]
     if len(names) == 1:
         return first
-    rest = as_transform(names[1] if len(names) == 2 else make_list(names[1:]))
+    rest = as_transform(strings(names[1:]))
     return first._replace(
         forward=lambda x: rest.forward(first.forward(x)), inverse=lambda x: first.inverse(rest.inverse(x))
     )
 
 
 @builtin(
-    "name, transform, inverse, d_transform = NULL, d_inverse = NULL, breaks = NULL, minor_breaks, format, domain",
+    "name, transform, inverse, d_transform = NULL, d_inverse = NULL, breaks = NULL, minor_breaks, format, "
+    "domain = c(-Inf, Inf)",
     name=("new_transform", "trans_new"),
-    ignore="d_transform d_inverse minor_breaks domain",
+    ignore="d_transform d_inverse minor_breaks",
 )
-def new_transform(name: str, transform: Function, inverse: Function, breaks: Value) -> List:
+def new_transform(name: str, transform: Function, inverse: Function, breaks: Value, domain: Doubles) -> List:
     """A transformation from a function and its inverse."""
-    return make_list({"name": name, "transform": transform, "inverse": inverse, "breaks": breaks}, classes="transform")
+    if len(domain) != 2:
+        raise abort("`domain` must have length 2.")
+    parts = {"name": name, "transform": transform, "inverse": inverse, "breaks": breaks, "domain": domain}
+    return make_list(parts, classes="transform")
+
+
+@builtin("x, ...", method=("print", "transform"), visible=False)
+def print_transform(x: List) -> List:
+    """Shows the name and domain of a transformation."""
+    write_lines([f"Transformer: {as_str(x.get('name'))} [{', '.join(as_strings(x.get('domain')))}]"])
+    return x
 
 
 def _to_r(chosen: Transform) -> List:
@@ -98,7 +149,8 @@ def _to_r(chosen: Transform) -> List:
     def breaks(x: Doubles) -> Array:
         return chosen.breaks(x.min(), x.max(), 5) if len(x) else x
 
-    return new_transform(chosen.name, *(r_function("x", function) for function in (forward, inverse, breaks)))
+    there, back, chooser = (r_function("x", function) for function in (forward, inverse, breaks))
+    return new_transform(chosen.name, there, back, chooser, np.array([chosen.lowest, chosen.highest], float))
 
 
 def _spellings(*names: str) -> tuple[str, ...]:
@@ -121,3 +173,54 @@ def transform_log(base: float) -> List:
 def transform_pseudo_log(sigma: float, base: float) -> List:
     """A transformation that is linear near zero and logarithmic far from it."""
     return _to_r(_pseudo_log(sigma, base))
+
+
+def _power(x: Array, p: float) -> Array:
+    """Box and Cox's (1964) family."""
+    return np.log(x) if abs(p) < 1e-7 else (x**p - 1) / p
+
+
+def _root(y: Array, p: float) -> Array:
+    return np.exp(y) if abs(p) < 1e-7 else (y * p + 1) ** (1 / p)
+
+
+@builtin("p, offset = 0", name=_spellings("boxcox"))
+def transform_boxcox(p: float, offset: float) -> List:
+    """The Box-Cox power transformation."""
+    return _to_r(Transform(f"pow-{p:.15g}", lambda x: _power(x + offset, p), lambda y: _root(y, p) - offset, lowest=0))
+
+
+@builtin("p, offset = 1", name=_spellings("modulus"))
+def transform_modulus(p: float, offset: float) -> List:
+    """A power transformation that treats negative numbers as the mirror of positive ones."""
+    return _to_r(
+        Transform(
+            f"mt-pow-{p:.15g}",
+            lambda x: np.sign(x) * _power(np.abs(x) + offset, p),
+            lambda y: np.sign(y) * (_root(np.abs(y), p) - offset),
+        )
+    )
+
+
+@builtin("p", name=_spellings("yj"))
+def transform_yj(p: float) -> List:
+    """The Yeo-Johnson power transformation."""
+    return _to_r(
+        Transform(
+            f"yeo-johnson-{p:.15g}",
+            lambda x: np.where(x < 0, -_power(np.abs(x) + 1, 2 - p), _power(np.abs(x) + 1, p)),
+            lambda y: np.where(y < 0, 1 - _root(np.abs(y), 2 - p), _root(np.abs(y), p) - 1),
+        )
+    )
+
+
+@builtin("distribution, ...", name=_spellings("probability"))
+def transform_probability(distribution: str, dots: Dots) -> List:
+    """Probabilities as the quantiles of a distribution."""
+
+    def through(prefix: str) -> Callable[[Array], Array]:
+        return lambda x: as_doubles(
+            call_function(library_function(prefix + distribution), [doubles(x), *dots.values], ["", *dots.names])
+        )
+
+    return _to_r(Transform(f"prob-{distribution}", through("q"), through("p"), lowest=0, highest=1))
