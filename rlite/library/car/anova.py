@@ -225,7 +225,7 @@ def anova_glm(
     """Likelihood ratio, Wald or F tests of the terms of a generalised linear model."""
     fit, plan = Fit(mod), Plan(mod, type_, test_statistic == "Wald")
     if vcov_ is not None and test_statistic != "Wald":
-        raise RError('vcov. can be used only with test.statistic = "Wald"')
+        warn(f'test.statistic="{test_statistic}"; vcov. argument ignored')
     if test_statistic == "Wald":
         _note_covariance(context)
         return _wald_table(context, mod, plan, vcov_, singular_ok, None)

@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, library_function, rcall
+from rlite.evaluator import Context, evaluate, library_function, rcall
 from rlite.library.stats.estimates import Estimates, estimates_of
 from rlite.library.stats.fits import Fit
-from rlite.library.stats.model_frame import frame_of_fit
+from rlite.library.stats.model_frame import data_scope, frame_of_fit
 from rlite.library.stats.model_matrix import Design, design_of_fit
-from rlite.library.stats.terms import Terms
-from rlite.values import Array, Call, List, RError, Symbol, Value, as_strings, type_of
+from rlite.library.stats.terms import Terms, formula_env
+from rlite.values import (
+    Array,
+    Call,
+    List,
+    RError,
+    Symbol,
+    Value,
+    as_doubles,
+    as_integers,
+    as_strings,
+    dim_of,
+    doubles,
+    inherits,
+    length,
+    type_of,
+)
 from rlite.values.arrays import np
 
 
@@ -57,3 +72,34 @@ def white_type(white_adjust: Value) -> str | None:
 def forwarded(context: Context, name: str) -> Value:
     """Call car's function `name` on the current call's arguments."""
     return library_function(f"car::{name}").apply(context.args, context.tags, called_as(context, name), context.caller)
+
+
+def case_labels(fit: Fit) -> list[str]:
+    return as_strings(fit.row_labels) or [str(i + 1) for i in range(length(fit["residuals"]))]
+
+
+def of_cases(fit: Fit, values: Value) -> Array:
+    """A number for each case that the fit used, from `values` that may also cover those that it left out."""
+    numbers, omitted, count = as_doubles(values), as_integers(fit["na.action"]), length(fit["residuals"])
+    if len(numbers) not in (count, count + len(omitted)):
+        raise RError("'x' and 'y' lengths differ")
+    return numbers if len(numbers) == count else np.delete(numbers, omitted - 1)
+
+
+def term_variable(context: Context, fit: Fit, label: str) -> Value:
+    """What a term is plotted against. A polynomial gives its variable, any other matrix the term's fitted part.
+
+    An interaction gives NULL.
+    """
+    positions = list(fit.terms.codings[fit.terms.labels.index(label)])
+    if len(positions) > 1:
+        return None
+    column, code = model_frame(context, fit).data[positions[0]], fit.terms.variables[positions[0]]
+    if (dim_of(column) or (0, 1))[1] == 1:
+        return column
+    if inherits(column, "poly", "basis") and isinstance(code, Call):
+        data = evaluate(dict(fit["call"].tagged_args()).get("data"), env := formula_env(fit["terms"], context.caller))
+        variable = evaluate(code.args[0], data_scope(data, env))
+        if length(variable) - length(fit["na.action"]) == length(fit["residuals"]):
+            return doubles(of_cases(fit, variable))
+    return doubles(of_cases(fit, rcall("predict", fit.value, type="terms", terms=label)))

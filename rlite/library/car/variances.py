@@ -32,7 +32,7 @@ def _correlations(context: Context, model: Value) -> tuple[Array, Array, Terms]:
     call = called_as(context, "vif.default")
     if not estimates.known.all():
         raise RError("there are aliased coefficients in the model", call)
-    if not terms.intercept:
+    if not terms.intercept and not inherits(model, "polr"):
         warn("No intercept: vifs may not be sensible.", call)
     if len(terms.labels) < 2:
         raise RError("model contains fewer than 2 terms", call)
@@ -111,10 +111,14 @@ def hccm(context: Context, model: Value, type_: Choice, singular_ok: bool) -> Va
     x = model_design(context, model)[:][:, fit.estimable] * roots[:, None]
     influence = x @ fit.covariance()
     hat, n = (influence * x).sum(axis=1), fit.df_residual + fit.rank
-    if (exact := np.flatnonzero(hat > 1 - np.sqrt(np.finfo(float).eps))).size and type_ not in ("hc0", "hc1"):
+    if (exact := np.flatnonzero(hat > 1 - np.sqrt(np.finfo(float).eps))).size:
         cases = ", ".join(as_strings(fit.row_labels.take(exact)))
-        count = f"{len(exact)} case{'s' * (len(exact) > 1)}"
-        raise RError(f"hccm estimator is singular because of {count} with hatvalue = 1:\n   {cases}")
+        raise RError(
+            f"hatvalues (leverages) equal to or very close to 1 for the following cases:\n{cases}\n"
+            "For type = 'hc1', 'hc2', or 'hc3' the hccm is undefined.\n"
+            "For type = 'hc0' or 'hc4' the hccm is singular and therefore\n"
+            "not a consistent estimator of the coefficient covariance matrix."
+        )
     powers = {"hc0": 0, "hc1": 0, "hc2": 1, "hc3": 2, "hc4": np.minimum(4, n * hat / fit.rank)}
     shrinkage = (1 - hat) ** powers[type_] * (fit.df_residual / n if type_ == "hc1" else 1)
     names = [fit.names[j] for j in fit.estimable]

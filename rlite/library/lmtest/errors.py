@@ -122,7 +122,7 @@ def bptest(context: Context, formula: Value, varformula: Value, studentize: bool
     variance = w @ squares / count
     excess = squares - variance
     auxiliary = regress(z, excess, w)
-    spread = np.square(w * excess).sum() / count if studentize else 2 * variance**2
+    spread = np.square(excess).sum() / count if studentize else 2 * variance**2
     statistic, df = w @ np.square(auxiliary.fitted) / spread, auxiliary.solution.rank - 1.0
     return make_htest(
         statistic={"BP": statistic},

@@ -86,7 +86,7 @@ def raintest(context: Context, formula: Value, fraction: float, order_by: Value,
         raise RError("invalid 'fraction' argument")
     if by_distance:
         middle = problem.x.mean(axis=0) if center is None else center
-        distances = rcall("mahalanobis", problem.x, middle, rcall("solve", problem.x.T @ problem.x))
+        distances = rcall("mahalanobis", problem.x, middle, problem.x.T @ problem.x)
         rows = np.argsort(as_doubles(distances), kind="stable")[: math.floor(fraction * n)]
     else:
         place = 0.5 if center is None else as_doubles(rcall("min", center))[0]

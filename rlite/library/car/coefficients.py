@@ -1,0 +1,232 @@
+"""Coefficients side by side, with intervals, and in nonlinear functions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rlite.evaluator import (
+    Choice,
+    Context,
+    Dots,
+    Invisible,
+    Optional,
+    Promise,
+    Strings,
+    builtin,
+    evaluate,
+    generic,
+    member,
+    muffled,
+    print_default,
+    rcall,
+    subset,
+    write,
+)
+from rlite.library.stats.coefficient_tables import (
+    digits_or,
+    formatted,
+    print_coefficients,
+    stars_or_option,
+    table_options,
+)
+from rlite.library.stats.estimates import Estimates, estimates_of, limit_labels, residual_df
+from rlite.library.stats.fits import Fit
+from rlite.library.stats.tail_areas import t_quantile, two_sided
+from rlite.syntax import parse_one
+from rlite.values import (
+    MISSING,
+    NA_REAL,
+    Array,
+    Env,
+    List,
+    RError,
+    Value,
+    as_float,
+    as_list,
+    as_strings,
+    inherits,
+    is_numeric,
+    make_frame,
+    make_matrix,
+)
+from rlite.values.arrays import np
+
+generic("Confint", "object, ...", "Confidence intervals beside the estimates.")
+generic("deltaMethod", "object, ...", "The standard error of a nonlinear function of estimates.")
+
+
+def wrapped_call(model: Value, prefix: str, indent: int) -> str:
+    text = " ".join(line.strip() for line in as_strings(rcall("deparse", rcall("getCall", model))))
+    return "\n".join(as_strings(rcall("strwrap", prefix + text, width=rcall("getOption", "width"), exdent=indent)))
+
+
+def _call_lines(models: Sequence[Value]) -> list[str]:
+    if len(models) == 1:
+        return [wrapped_call(models[0], "", 2)]
+    return [f"{i}: {wrapped_call(model, '', 2)}" for i, model in enumerate(models, 1)]
+
+
+def _print_comparison(blocks: Array, kinds: list[str], labels: list[str], columns: list[str], digits: int) -> None:
+    """An estimate and its standard error share their decimals across the models."""
+    cells, known = np.full(blocks.shape, "", object), ~np.isnan(blocks)
+
+    def rows(*wanted: str) -> Array:
+        return known & np.isin(kinds, wanted)[:, None]
+
+    for block, texts, chosen in zip(blocks, cells, rows("estimate", "SE")):
+        texts[chosen] = formatted(block[chosen], digits)
+    cells[rows("z")] = formatted(blocks[rows("z")], digits)
+    cells[rows("Pr(>|z|)")] = as_strings(rcall("format.pval", blocks[rows("Pr(>|z|)")], digits=max(digits - 1, 1)))
+    print_default(make_matrix(cells.reshape(-1, len(columns)), labels, columns), quote=False, right=True)
+
+
+@builtin("..., se = TRUE, zvals = FALSE, pvals = FALSE, vcov. = NULL, print = TRUE, digits = 3", name="compareCoefs")
+def compare_coefs(dots: Dots, se: bool, zvals: bool, pvals: bool, vcov_: Value, print_: bool, digits: int) -> Value:
+    """Prints the coefficients of several models side by side."""
+    covariances = vcov_.data if isinstance(vcov_, List) else [vcov_] * len(dots)
+    if not dots or len(covariances) != len(dots):
+        raise RError("there must be a model, and a covariance matrix for each")
+    models = [estimates_of(model, vcov) for model, vcov in zip(dots, covariances)]
+    names = list(dict.fromkeys(name for model in models for name in model.names))
+    kinds = ["estimate"] + ["SE"] * se + ["z"] * zvals + ["Pr(>|z|)"] * pvals + [""] * (se or zvals or pvals)
+    blocks = np.full((len(names), len(kinds), len(models)), NA_REAL)
+    for j, model in enumerate(models):
+        ratios = model.values / model.errors
+        figures = {"estimate": model.values, "SE": model.errors, "z": ratios, "Pr(>|z|)": two_sided(ratios)}
+        for k, kind in enumerate(filter(None, kinds)):
+            blocks[[names.index(name) for name in model.names], k, j] = figures[kind]
+    labels, columns = (
+        [label for name in names for label in (name, *kinds[1:])],
+        [f"Model {j + 1}" for j in range(len(models))],
+    )
+    table = make_matrix(blocks.reshape(-1, len(models)), labels, columns)
+    if not print_:
+        return table
+    write("Calls:\n" + "\n".join(_call_lines([*dots])) + "\n\n")
+    _print_comparison(blocks, kinds, labels, columns, digits)
+    return Invisible(table)
+
+
+def _wald_limits(estimates: Estimates, level: float, df: float) -> Value:
+    limits = estimates.values[:, None] + np.outer(
+        estimates.errors, t_quantile(np.array([1 - level, 1 + level]) / 2, df)
+    )
+    return make_matrix(limits, estimates.names, limit_labels(level))
+
+
+def _beside_estimates(model: Value, limits: Value, estimate: bool, parm: Value) -> Value:
+    table = rcall("cbind", limits, Estimate=rcall("coef", model)) if estimate else limits
+    return subset(table, [parm, rcall("c", 3, 1, 2) if estimate else MISSING], drop=False)
+
+
+def note_covariance(context: Context) -> None:
+    if context.supplied("vcov."):
+        write(f"Standard errors computed by {context.label('vcov.')} \n")
+
+
+@builtin("object, estimate = TRUE, parm, level = 0.95, vcov. = NULL, ...", method=("Confint", "default", "lm"))
+def confint(context: Context, object_: Value, estimate: bool, parm: Optional, level: float, vcov_: Value) -> Value:
+    """Confidence intervals beside the estimates; with `vcov.`, Wald intervals from that covariance."""
+    note_covariance(context)
+    if vcov_ is None:
+        return _beside_estimates(object_, rcall("confint", object_, level=level), estimate, parm)
+    df = residual_df(object_) if inherits(object_, "lm") else np.inf
+    return _beside_estimates(object_, _wald_limits(estimates_of(object_, vcov_), level, df), estimate, parm)
+
+
+def has_log_link(fit: Fit) -> bool:
+    return as_strings(member(fit["family"], "link")) in (["log"], ["logit"])
+
+
+@builtin(
+    'object, estimate = TRUE, exponentiate = FALSE, vcov. = NULL, dispersion, type = c("LR", "Wald"), ..., parm,'
+    "level = 0.95, silent = FALSE",
+    method=("Confint", "glm"),
+)
+def confint_glm(
+    context: Context,
+    object_: Value,
+    estimate: bool,
+    exponentiate: bool,
+    vcov_: Value,
+    dispersion: float | None,
+    type_: Choice,
+    parm: Optional,
+    level: float,
+    silent: bool,
+) -> Value:
+    """Profile likelihood intervals beside the estimates, perhaps exponentiated."""
+    if dispersion is not None:
+        vcov_ = rcall("vcov", object_, dispersion=dispersion)
+    if not silent:
+        note_covariance(context)
+    if vcov_ is not None:
+        limits = _wald_limits(estimates_of(object_, vcov_), level, np.inf)
+    else:
+        with muffled("message"):
+            limits = rcall("confint", object_, level=level)
+    table = _beside_estimates(object_, limits, estimate, parm)
+    if not exponentiate:
+        return table
+    if not has_log_link(Fit(object_)):
+        raise RError("exponentiated coefficients available only for log or logit link")
+    if not silent:
+        write("\nExponentiated Coefficients and Confidence Bounds\n")
+    return rcall("exp", table)
+
+
+@builtin(
+    "object, g., vcov. = NULL, func, constants = NULL, level = 0.95, rhs = NULL, singular.ok = FALSE, ...,"
+    "parameterNames = NULL, envir",
+    method=("deltaMethod", "default"),
+)
+def delta_method(
+    context: Context,
+    object_: Value,
+    g_: str,
+    vcov_: Value,
+    func: str | None,
+    constants: Value,
+    level: float,
+    rhs: float | None,
+    singular_ok: bool,
+    parameterNames: Strings | None,
+    envir: Env | None,
+) -> List:
+    """A function of the estimates, written as text, with its standard error from a linear approximation."""
+    estimates = estimates_of(object_, vcov_, coefficients=object_ if is_numeric(object_) else None)
+    if parameterNames is not None and len(parameterNames) != len(estimates.names):
+        raise RError("'parameterNames' must have a name for each coefficient")
+    if not singular_ok and not estimates.known.all():
+        raise RError("there are aliased coefficients in the model")
+    names = [name.replace("(Intercept)", "Intercept") for name in parameterNames or estimates.names]
+    estimates, text = estimates._replace(names=names).take(estimates.known), re.sub(r"\(Intercept\)", "Intercept", g_)
+    scope = Env(
+        envir or context.caller, dict([*as_list(constants).items(), *zip(estimates.names, estimates.values.tolist())])
+    )
+    code = parse_one(text)
+    value = as_float(evaluate(code, scope))
+    slopes = np.array([as_float(evaluate(rcall("D", Promise.of(code), name), scope)) for name in estimates.names])
+    error = float(np.sqrt(slopes @ estimates.covariance @ slopes))
+    limits = value + error * t_quantile(np.array([1 - level, 1 + level]) / 2)
+    figures = {"Estimate": value, "SE": error} | dict(zip(limit_labels(level), limits.tolist()))
+    if rhs is not None:
+        ratio = np.divide(value - rhs, error)
+        figures |= {"Hypothesis": rhs, "z value": ratio, "Pr(>|z|)": float(two_sided(ratio))}
+    columns = {name: [float(figure)] for name, figure in figures.items()}
+    return make_frame(columns, [func or text], ("deltaMethod", "data.frame"))
+
+
+@builtin("x, digits, ...", method=("print", "deltaMethod"), visible=False)
+def print_delta_method(x: Value, digits: int | None, dots: Dots) -> Value:
+    """Prints the estimate, its standard error and its interval."""
+    print_coefficients(x, digits_or(digits, 2), stars_or_option(None), **table_options(dots))
+    return x
+
+
+@builtin("object", name="sigmaHat")
+def sigma_hat(object_: Value) -> Value:
+    """The residual standard deviation, or the root of the dispersion."""
+    summary = rcall("summary", object_)
+    return rcall("sqrt", member(summary, "dispersion")) if inherits(object_, "glm") else member(summary, "sigma")
