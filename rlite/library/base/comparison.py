@@ -15,8 +15,10 @@ from rlite.values import (
     List,
     Symbol,
     Value,
+    Vector,
     as_character,
     as_doubles,
+    as_list,
     as_strings,
     attr,
     attrs_except,
@@ -77,12 +79,15 @@ class _Comparison(NamedTuple):
             if not is_factor(current):
                 return ["'current' is not a factor"]
             return self.attributes(target, current) + self.elements(as_character(target), as_character(current))
-        found = self.attributes(target, current)
+        is_alike = not (self.check_class and _data_class(target) != _data_class(current))
+        is_alike = is_alike and mode_of(target) == mode_of(current)
+        is_listed = isinstance(target, List) and isinstance(current, List | Vector)
+        found = self.attributes(target, current, by_length=not (is_alike or is_listed))
         if "S4" in (mode_of(target), mode_of(current)):
             return found
         if isinstance(target, List):
             return found + self.lists(target, current)
-        if (self.check_class and _data_class(target) != _data_class(current)) or mode_of(target) != mode_of(current):
+        if not is_alike:
             return [*found, f"target is {_data_class(target)}, current is {_data_class(current)}"]
         return found + (self.numbers if mode_of(target) in ("numeric", "complex") else self.elements)(target, current)
 
@@ -99,14 +104,17 @@ class _Comparison(NamedTuple):
             else "target, current do not match when deparsed"
         ]
 
-    def attributes(self, target: Value, current: Value) -> list[str]:
+    def attributes(self, target: Value, current: Value, by_length: bool = True) -> list[str]:
+        """Without `by_length`, the caller reports a difference in length, and only the shared names count."""
         if not self.check_attributes:
             return []
         found = [f"Modes: {mode_of(target)}, {mode_of(current)}"] if mode_of(target) != mode_of(current) else []
-        if length(target) != length(current) and mode_of(target) not in ("numeric", "complex"):
+        if length(target) != length(current) and by_length:
             found.append(f"Lengths: {length(target)}, {length(current)}")
         names = [attr(value, "names") for value in (target, current)]
         if self.check_names and None not in names:
+            shared = np.arange(min(length(target), length(current)))
+            names = names if by_length else [each.take(shared) for each in names]
             found += [f"Names: {difference}" for difference in self.elements(*names)]
         elif self.check_names and names != [None, None]:
             found.append(
@@ -123,8 +131,9 @@ class _Comparison(NamedTuple):
         return make_list(attrs | ({"row.names": row_names(value)} if "row.names" in attrs else {})) if attrs else None
 
     def lists(self, target: List, current: Value) -> list[str]:
-        if not isinstance(current, List):
+        if not isinstance(current, List | Vector):
             return ["current is not list-like"]
+        current = as_list(current)
         size = min(len(target), len(current))
         found = [] if len(target) == len(current) else [f"Length mismatch: comparison on first {size} components"]
         names = [names_of(value) or [""] * size for value in (target, current)]
