@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Dots, Invisible, builtin, generic, member, print_default, rcall, write
+from rlite.evaluator import Context, Dots, Invisible, builtin, generic, member, option, print_default, rcall, write
 from rlite.library.stats.coefficient_tables import digits_or, print_coefficients
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.model_matrix import design_of_fit
@@ -15,7 +15,9 @@ from rlite.values import (
     Vector,
     as_doubles,
     as_float,
+    as_int,
     as_matrix,
+    as_str,
     attrs_of,
     class_of,
     dimnames_of,
@@ -38,18 +40,25 @@ def sumary(object_: Value, dots: Dots) -> Value:
     def figure(name: str) -> float:
         return as_float(member(summary, name), name)
 
+    def rounded(number: float) -> str:
+        places = max(as_int(option("digits")) - 2, 0)
+        return as_str(rcall("format", rcall("round", number, places), nsmall=places))
+
     rank, df = as_doubles(member(summary, "df"))[:2]
     if aliased := int(as_doubles(member(summary, "aliased")).sum()):
         write(f"\nCoefficients: ({aliased} not defined because of singularities)\n")
     print_coefficients(member(summary, "coefficients"), digits_or(None, 2), False)
     if not inherits(object_, "glm"):
-        spread = f"Residual SE = {figure('sigma'):.5f}, R-Squared = {figure('r.squared'):.2f}"
+        share = as_str(rcall("format", rcall("round", figure("r.squared"), 2)))
+        spread = f"Residual SE = {rounded(figure('sigma'))}, R-Squared = {share}"
         write(f"\nn = {rank + df:.0f}, p = {rank:.0f}, {spread}\n")
         return summary
     deviance, null = figure("deviance"), figure("null.deviance")
-    write("\n" + (f"Dispersion parameter = {figure('dispersion'):.5f}\n" if figure("dispersion") != 1 else ""))
+    write("\n" + (f"Dispersion parameter = {rounded(figure('dispersion'))}\n" if figure("dispersion") != 1 else ""))
     write(f"n = {rank + df:.0f} p = {rank:.0f}\n")
-    write(f"Deviance = {deviance:.5f} Null Deviance = {null:.5f} (Difference = {null - deviance:.5f}) \n")
+    write(
+        f"Deviance = {rounded(deviance)} Null Deviance = {rounded(null)} (Difference = {rounded(null - deviance)}) \n"
+    )
     return summary
 
 

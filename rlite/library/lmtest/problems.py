@@ -4,12 +4,25 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rlite.evaluator import Context, current, evaluate_text, rcall
+from rlite.evaluator import Context, Promise, current, evaluate_text, rcall
 from rlite.library.stats.frame_variables import response_of, weights_of
 from rlite.library.stats.model_frame import build_frame, frame_of_fit
 from rlite.library.stats.model_matrix import Design, design_of_fit, make_design
 from rlite.numerics.specification import Regression, regress
-from rlite.values import Array, Env, List, RError, Value, as_doubles, as_integers, attr, inherits, length, to_value
+from rlite.values import (
+    Array,
+    Env,
+    List,
+    RError,
+    Value,
+    as_doubles,
+    as_integers,
+    as_strings,
+    attr,
+    inherits,
+    length,
+    to_value,
+)
 from rlite.values.arrays import np
 
 
@@ -18,7 +31,7 @@ class Problem(NamedTuple):
     y: Array
     design: Design
     frame: List
-    label: str
+    label: list[str]
 
     @property
     def weights(self) -> Array | None:
@@ -60,7 +73,9 @@ def read_problem(
         raise RError("incompatible dimensions")
     if not np.isfinite(y).all() or not np.isfinite(design[:]).all():
         raise RError(f"NA/NaN/Inf in '{'x' if np.isfinite(y).all() else 'y'}'")
-    problem = Problem(design[:], y, design, frame, context.label(formal))
+    problem = Problem(
+        design[:], y, design, frame, as_strings(rcall("deparse", Promise(None, None, context.expr(formal))))
+    )
     if order_by is None:
         return problem
     key = regressors(order_by, data, context)[:, -1] if inherits(order_by, "formula") else order_by

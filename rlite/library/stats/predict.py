@@ -286,5 +286,6 @@ def predict_glm(
     dispersion = dispersion or dispersion_of(fit)
     errors = found.errors(dispersion)
     if type_ == "response":
-        errors = found.shaped(np.sqrt(found.variances * dispersion) * np.abs(link.slope(found.values)))
+        scaled = np.sqrt(found.variances * dispersion) * np.abs(link.slope(found.values))
+        errors = errors if link.name == "identity" else found.shaped(scaled)
     return make_list({"fit": values, "se.fit": errors, "residual.scale": np.sqrt(dispersion)})
