@@ -1,0 +1,2 @@
+# These scripts are timed by hand, and have no transcripts.
+collect_ignore = ["scripts"]
