@@ -26,6 +26,8 @@ _FAMILIES = {
 }
 #: Wide fonts are set smaller, to fill the room that was measured in Helvetica.
 _NARROWING = {"DejaVu Sans": 0.88, "DejaVu Sans Mono": 0.85}
+#: More points or lines than this are drawn in bulk where they look alike.
+_CROWD = 1000
 
 
 @cache
@@ -60,7 +62,11 @@ def _stroke_style(stroke: Stroke, count: int) -> dict[str, Any]:
 
 
 def _lines(mark: Lines, inches: Any) -> Iterator[Any]:
-    yield LineCollection(mark.paths, transform=inches, **_stroke_style(mark.stroke, len(mark.paths)))
+    paths, (colours, widths, dashes, _, _) = mark.paths, mark.stroke
+    is_plain = len(colours) == len(widths) == len(dashes) == 1 and colours[0][7:] in ("", "FF")
+    if is_plain and isinstance(paths, np.ndarray) and len(paths) > _CROWD:  # one broken line is far faster
+        paths = [np.concatenate([paths, np.full((len(paths), 1, 2), np.nan)], 1).reshape(-1, 2)]
+    yield LineCollection(paths, transform=inches, **_stroke_style(mark.stroke, len(paths)))
 
 
 def _polygons(mark: Polygons, inches: Any) -> Iterator[Any]:
@@ -75,22 +81,26 @@ def _points(mark: Points, inches: Any) -> Iterator[Any]:
     symbols = list(dict.fromkeys(mark.symbols))
     codes = np.array([symbols.index(symbol) for symbol in mark.symbols])[order % len(mark.symbols)]
     colours, fills, sizes = _rgba(mark.stroke.colours), _rgba(mark.fills), np.nan_to_num(mark.sizes)
+    widths = np.asarray(mark.stroke.widths)
     for code, symbol in enumerate(symbols):
         chosen = order[(codes == code) & np.isfinite(mark.x) & np.isfinite(mark.y)]
         if symbol is None or symbol == " " or not len(chosen):
             continue
-        ink = colours[chosen % len(colours)]
         unbordered = isinstance(symbol, str) or 15 <= symbol <= 18
         solid = unbordered or symbol in (19, 20)
+        # A crowd in one style is stamped out several times faster, though to the nearest pixel.
+        is_uniform = all((style == style[0]).all() for style in (colours, fills, sizes, widths))
+        styled = chosen[:1] if is_uniform and len(chosen) > _CROWD else chosen
+        ink = colours[styled % len(colours)]
         yield PathCollection(
             [outline(symbol, font_for("sans", 1, 12))],
-            sizes=(sizes[chosen % len(sizes)] * RADIUS) ** 2,
+            sizes=(sizes[styled % len(sizes)] * RADIUS) ** 2,
             offsets=np.column_stack([mark.x[chosen], mark.y[chosen]]),
             offset_transform=inches,
             transform=IdentityTransform(),
-            facecolors=ink if solid else fills[chosen % len(fills)] if int(symbol) > 20 else "none",
-            edgecolors="none" if unbordered else ink,
-            linewidths=np.take(mark.stroke.widths, chosen, mode="wrap"),
+            facecolors=ink if solid else fills[styled % len(fills)] if int(symbol) > 20 else _rgba([TRANSPARENT]),
+            edgecolors=ink,
+            linewidths=0 if unbordered else widths[styled % len(widths)],
             joinstyle="round",
         )
 
