@@ -13,13 +13,13 @@ from rlite.library.grid.units import in_points
 from rlite.library.rlang.errors import abort
 from rlite.render.chart import SIDES, Arrangement, Inset, Ticks, axis_letter
 from rlite.render.page import Raster, Region
-from rlite.values import Value, as_doubles, as_float, as_strings, box, columns_of, dim_of
+from rlite.values import Value, as_doubles, as_strings, box, columns_of, dim_of
 from rlite.values.arrays import np
 
 
 def _position(value: Value, extent: Extent) -> float:
     number = as_doubles(extent.scale.map(box(value)) if is_discrete(value) else value)[:1]
-    return as_float(number[0] if np.isinf(number[0]) else extent.scale.transform.forward(number)[0])
+    return float(number[0] if np.isinf(number[0]) else extent.scale.transform.forward(number)[0])
 
 
 def _rectangle(sketch: Sketch, view: View) -> Region:

@@ -10,9 +10,10 @@ from rlite.evaluator import rcall
 from rlite.library.ggplot2.aesthetics import default_label, read_mapping
 from rlite.library.ggplot2.built_layer import Layer
 from rlite.library.ggplot2.facets import Layout
-from rlite.library.ggplot2.objects import Fields, fields
+from rlite.library.ggplot2.objects import Fields, Options, fields
 from rlite.library.ggplot2.plot_scales import PlotScales
 from rlite.library.ggplot2.table import Table
+from rlite.library.ggplot2.themes import plot_theme
 from rlite.values import (
     Symbol,
     Value,
@@ -25,8 +26,10 @@ from rlite.values.arrays import np
 class BuiltPlot(PlotScales):
     def __init__(self, plot: Value) -> None:
         self.parts = parts = fields(plot)
+        self.elements = plot_theme(parts["theme"])
+        sizes = Options(fields(self.elements.get("geom")))
         described = parts["layers"].data or [rcall("geom_blank")]
-        self.layers = layers = [Layer(number, layer, parts) for number, layer in enumerate(described, 1)]
+        self.layers = layers = [Layer(number, layer, parts, sizes) for number, layer in enumerate(described, 1)]
         frames, is_flipped = (
             [parts["data"], *(layer.frame for layer in layers)],
             inherits(parts["coordinates"], "CoordFlip"),
@@ -59,7 +62,7 @@ class BuiltPlot(PlotScales):
         """Titles by aesthetic: those given, and else the code of the first mapping."""
         found: Fields = {}
         fallbacks: Fields = {}
-        for layer in self.layers:
+        for layer in (layer for layer in self.layers if layer.parts["constructor"] != "expand_limits"):
             for name, item in (layer.mapping | layer.computed).items():
                 label = default_label(name, item)
                 is_weak = label == name and (layer.parts["constructor"] == "annotate" or type(item.expr) is not Symbol)

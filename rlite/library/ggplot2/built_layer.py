@@ -54,7 +54,7 @@ def _plain(value: Value) -> Value:
 
 
 class Layer:
-    def __init__(self, number: int, value: Value, plot: Fields) -> None:
+    def __init__(self, number: int, value: Value, plot: Fields, sizes: Options) -> None:
         parts = fields(value)
         self.number, self.parts, self.geom, self.stat = number, parts, parts["geom"], parts["stat"]
         self.options, self.constants = Options(fields(parts["params"])), fields(parts["aes_params"])
@@ -77,6 +77,7 @@ class Layer:
         self.table, self.flipped, self.discrete = Table(), False, set[str]()
         self.computed: Mapping = {}
         self.placed: set[str] = set()
+        self.sizes = sizes
 
     def problem(self, step: str, *lines: str, source: str = "") -> RError:
         return refusal(
@@ -258,7 +259,7 @@ class Layer:
         fixed = {name: item for name, item in fixed.items() if length(item) == 1} if is_key else fixed
         self.check_sizes(fixed, table.size, "setting up geom aesthetics")
         table = table.changed(
-            **{name: item for name, item in default_aesthetics(self.geom).items() if name not in table}
+            **{name: item for name, item in default_aesthetics(self.geom, self.sizes).items() if name not in table}
         )
         table = table.changed(**fixed)
         return table.changed(**self.evaluate(self.at_stage("after_scale"), table.columns, "setting up geom aesthetics"))

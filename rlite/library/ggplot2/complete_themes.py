@@ -54,6 +54,7 @@ def grey(size: float = 11.0, family: str = "", line: float = 0.5, border: float 
         "line": element("line", colour="black", linewidth=line, linetype=1.0, lineend="butt"),
         "rect": element("rect", fill="white", colour="black", linewidth=border, linetype=1.0),
         "text": element("text", family=family, face="plain", colour="black", size=size, **placing),
+        "geom": element("geom", linewidth=line, fontsize=size, pointsize=size / 11 * 1.5),
         "spacing": make_unit(half, ["pt"]),
         "margins": _margin(half),
         "axis.title.x": _text(vjust=1.0, margin=_margin(half / 2, "top")),

@@ -16,7 +16,7 @@ from rlite.library.rlang.lambdas import as_lambda
 from rlite.library.scales.ranges import is_zero_range
 from rlite.library.scales.transforms import Transform, as_transform
 from rlite.render.chart import Axis
-from rlite.values import Array, List, as_doubles, box, doubles, length, unsupported
+from rlite.values import Array, List, Value, as_doubles, box, doubles, length, unsupported
 from rlite.values.arrays import np
 
 _POLAR_RADIUS = 0.4
@@ -27,7 +27,7 @@ _MERCATOR = Transform(
 )
 
 
-def _declare(names: str, formals: str, kind: str, **fixed: float) -> None:
+def _declare(names: str, formals: str, kind: str, **fixed: Value) -> None:
     @builtin(formals.replace(" ", ", "), name=tuple(f"coord_{name}" for name in names.split()), ignore=formals)
     def coordinates(context: Context) -> List:
         """The coordinate system. Its limits zoom, and drop no data."""
@@ -50,7 +50,7 @@ _declare("map", "projection xlim ylim clip", "map")
 _declare("quickmap", "xlim ylim expand clip", "quickmap")
 _declare("trans transform", "x y xlim ylim clip expand", "transform")
 _declare("polar", "theta start direction clip", "polar", expand=False)
-_declare("radial", "theta start end expand direction clip inner.radius", "polar")
+_declare("radial", "theta start end expand direction clip inner.radius", "polar", clip="off")
 
 
 class Extent:

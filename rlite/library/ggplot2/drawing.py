@@ -18,10 +18,10 @@ from rlite.library.ggplot2.plot import described_plot, remember
 from rlite.library.ggplot2.sketch import Sketch
 from rlite.library.ggplot2.styles import chart_styles
 from rlite.library.ggplot2.table import Table
-from rlite.library.ggplot2.themes import plot_theme
 from rlite.library.grid.grobs import make_grob
 from rlite.library.grid.viewports import draw_picture, new_page
 from rlite.library.grid.wording import title_wording
+from rlite.library.rlang.vectors import distinct_positions
 from rlite.render.chart import WHOLE, Chart, Inset, Mark, Wording
 from rlite.values import List, RError, Value
 from rlite.values.arrays import np
@@ -43,6 +43,8 @@ def _drawable(layer: Layer) -> Table:
             ]
             layer.report_removed(sum(ends), False, owner)
         return table
+    if layer.geom in ("abline", "hline", "vline") and table.size:  # a mapped constant gives one line for each row
+        table = table.take(distinct_positions(list(table.columns.values()), table.size))
     needed = [*geom.required.split(), *geom.optional.split()]
     needed = [name for name in needed if layer.geom != "pointrange" or name in ("x", "y")]
     needed += {
@@ -101,7 +103,7 @@ def _marks(plot: BuiltPlot, views: list[View]) -> list[list[Mark]]:
 
 def make_chart(value: Value) -> Chart:
     plot = BuiltPlot(value)
-    elements, labels = plot_theme(plot.parts["theme"]), plot.labels()
+    elements, labels = plot.elements, plot.labels()
     with np.errstate(all="ignore"):
         theme, views = chart_styles(elements), views_of(plot)
         panels, guides = make_panels(plot, views, _marks(plot, views), theme), legends(plot, labels, elements)

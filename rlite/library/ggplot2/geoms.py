@@ -250,8 +250,13 @@ class ChangedDefaults(dict[str, Fields]):
     """By geom."""
 
 
-def default_aesthetics(geom: str) -> Fields:
-    return GEOMS[geom].defaults | session_state(ChangedDefaults).get(geom, {})
+def default_aesthetics(geom: str, sizes: Options) -> Fields:
+    """Lines, symbols and text grow with `sizes`, the theme's geom element."""
+    defaults = GEOMS[geom].defaults
+    symbols = sizes.number("fontsize", 11) / 11 if "fontface" in defaults else sizes.number("pointsize", 1.5) / 1.5
+    growth = {"linewidth": sizes.number("linewidth", 0.5) / 0.5, "size": symbols}
+    grown = {name: defaults[name] * factor for name, factor in growth.items() if name in defaults}
+    return defaults | grown | session_state(ChangedDefaults).get(geom, {})
 
 
 @builtin("geom, new", visible=False)

@@ -133,8 +133,6 @@ def geom_layer(name: str, mapping: Value, data: Value, stat: str, position: Valu
         given.setdefault("inherit.aes", False)
     elif name == "jitter" and ("width" in given or "height" in given):
         position = rcall("position_jitter", given.pop("width", None), given.pop("height", None))
-    elif name == "map" and not is_frame(given.get("map")):
-        raise abort("`map` must be a data frame.")
     elif name == "errorbarh":
         deprecated(
             "`geom_errorbarh()` was deprecated in ggplot2 4.0.0.", "the `orientation` argument of `geom_errorbar()`"
@@ -164,10 +162,18 @@ def _declare_stat(name: str, geom: str, position: str = "identity") -> None:
 
 
 for _name, (_, _stat, _position) in _GEOM_DEFAULTS.items():
-    if _stat not in ("qq", "qq_line"):
+    if _name not in ("qq", "qq_line", "map"):
         _declare_geom(_name, _stat, _position)
 for _entry in _STAT_FUNCTIONS.split(";"):
     _declare_stat(*_entry.split())
+
+
+@builtin('mapping = NULL, data = NULL, stat = "identity", ..., map')
+def geom_map(mapping: Value, data: Value, stat: str, dots: LazyDots, map: Value) -> List:
+    """A layer of the regions of a map, each styled by the row whose map_id names it."""
+    if not is_frame(map):
+        raise abort("`map` must be a data frame.")
+    return geom_layer("map", mapping, data, stat, "identity", named_arguments(dots) | {"map": map})
 
 
 @builtin('mapping = NULL, data = NULL, geom = NULL, position = "identity", ...', name=("geom_qq", "geom_qq_line"))

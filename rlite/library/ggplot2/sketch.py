@@ -17,7 +17,7 @@ from rlite.library.rlang.errors import abort
 from rlite.library.scales.palettes import faded
 from rlite.render.chart import ArrowHeads, Frame, Label, Lettering, Mark
 from rlite.render.page import TRANSPARENT, Lines, Points, Polygons, Stroke
-from rlite.values import Array, Value, as_float, as_int, as_strings, box, is_factor
+from rlite.values import Array, Value, as_float, as_int, as_strings, box, inherits, is_factor
 from rlite.values.arrays import np
 
 POINTS_PER_MM = 72.27 / 25.4
@@ -117,20 +117,30 @@ class Sketch:
         outline = Stroke(paint(table, "colour"), (border * 0.75).tolist())
         self.marks.append(Points(x, y, _each(style.columns["shape"], _symbol), sizes, paint(table, "fill"), outline))
 
-    def lines(self, paths: Any, styles: Table, fades: bool = True) -> None:
+    def lines(self, paths: Any, styles: Table, fades: bool = True, has_arrows: bool = True) -> None:
         """`paths` are already placed, and `styles` has a row for each."""
         if not len(paths):
             return
-        ink = stroke(styles, fades)._replace(cap=self.options.text("lineend", "butt"))
-        self.marks.append(Lines(paths, ink))
+        self.marks.append(Lines(paths, stroke(styles, fades)._replace(cap=self.options.text("lineend", "butt"))))
+        if has_arrows:
+            self._arrows(paths, styles, styles, fades)
+
+    def _arrows(self, paths: Any, first: Table, last: Table, fades: bool) -> None:
+        """`first` and `last` have the styles of the two ends of each path."""
         arrow = self.options["arrow"]
-        for ends, inner, outer in ((1, 1, 0), (2, -2, -1)) if arrow is not None else ():
-            if as_int(arrow.get("ends")) & ends:
+        if arrow is None:
+            return
+        if not inherits(arrow, "arrow"):
+            raise abort("invalid 'arrow' argument")
+        size, angle = float(in_points(arrow.get("length"))[0]), as_float(arrow.get("angle"))
+        for end, inner, outer, styles in ((1, 1, 0, first), (2, -2, -1, last)):
+            if as_int(arrow.get("ends")) & end:
                 tails, tips = (np.array([path[at] for path in paths]) for at in (inner, outer))
-                size, angle = float(in_points(arrow.get("length"))[0]), as_float(arrow.get("angle"))
+                ink = stroke(styles, fades)._replace(dashes=((),))
                 fills = ink.colours if self.options["arrow.fill"] is None else colours_of(self.options["arrow.fill"])
-                fills = fills if as_int(arrow.get("type")) == 2 else ()
-                self.marks.append(ArrowHeads(tails, tips, size, angle, fills, ink._replace(dashes=((),))))
+                self.marks.append(
+                    ArrowHeads(tails, tips, size, angle, fills if as_int(arrow.get("type")) == 2 else (), ink)
+                )
 
     def segments(self, table: Table, x: Any, y: Any, x_end: Any, y_end: Any, fades: bool = True) -> None:
         x, y, x_end, y_end = np.broadcast_arrays(x, y, x_end, y_end, np.empty(table.size))[:4]
@@ -143,12 +153,14 @@ class Sketch:
             return
         starts, ends = np.concatenate([rows[:-1] for rows in groups]), np.concatenate([rows[1:] for rows in groups])
         columns = [table.columns[name] for name in ("colour", "alpha", "linewidth") if name in table]
+        whole = [self._traced(x[rows], y[rows]) for rows in groups]
+        first, last = (table.take([rows[at] for rows in groups]) for at in (0, -1))
         if any(((each.data[starts] != each.data[ends]) & ~each.is_na()[starts]).any() for each in columns):
-            self.segments(table.take(starts), x[starts], y[starts], x[ends], y[ends], fades)
+            steps = np.column_stack([starts, ends])
+            self.lines(self._traced(x[steps], y[steps]), table.take(starts), fades, False)
         else:
-            self.lines(
-                [self._traced(x[rows], y[rows]) for rows in groups], table.take([rows[0] for rows in groups]), fades
-            )
+            self.lines(whole, first, fades, False)
+        self._arrows(whole, first, last, fades)
 
     def _filled(self, paths: Any, styles: Table, outlined: bool = True) -> None:
         if len(paths):
