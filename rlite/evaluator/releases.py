@@ -17,6 +17,8 @@ ENDED_IN = {
     "if takes the first element": "4.2",
     "t.test does not name groups": "4.2",
     "summary.glm shows residuals": "4.3",
+    "quasi families count no dispersion": "4.3",
+    "contrast functions get a count": "4.3",
     "anova.glm has no default test": "4.4",
     "formula tests may be paired": "4.4",
 }

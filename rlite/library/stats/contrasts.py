@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rlite.evaluator import Context, Dots, as_function, builtin, call_function, force
+from rlite.evaluator import Context, Dots, as_function, builtin, call_function, force, older_r
 from rlite.library.base.options import get_option
 from rlite.numerics.bases import polynomial_contrasts
 from rlite.numerics.least_squares import decompose
@@ -85,7 +85,7 @@ def with_contrasts(x: Value, value: Value, how_many: int | None = None) -> Vecto
     if count < 2:
         raise RError("contrasts can be applied only to factors with 2 or more levels")
     if isinstance(value, Function):
-        value = call_function(value, [count])
+        value = call_function(value, [count if older_r("contrast functions get a count") else attr(x, "levels")])
     if is_numeric(value):
         value = _completed(value, levels_of(x), count - 1 if how_many is None else how_many)
     elif value is not None and type_of(value) != "character":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Dots, builtin, generic, rcall, write
+from rlite.evaluator import Context, Dots, builtin, generic, older_r, rcall, write
 from rlite.library.stats.coefficient_tables import formatted
 from rlite.library.stats.fits import Fit
 from rlite.syntax import deparse
@@ -48,7 +48,8 @@ def log_likelihood_lm(object_: Value, reml: bool) -> Value:
 def log_likelihood_glm(object_: Value) -> Value:
     """The log-likelihood that the family's AIC implies."""
     fit = Fit(object_)
-    count = fit.rank + 1.0 if fit.family_name() in ("gaussian", "Gamma", "inverse.gaussian") else fit.rank
+    is_quasi = fit.family_name().startswith("quasi") and not older_r("quasi families count no dispersion")
+    count = fit.rank + 1.0 if is_quasi or fit.family_name() in ("gaussian", "Gamma", "inverse.gaussian") else fit.rank
     cases = len(fit.numbers("residuals"))
     return with_attrs(count - as_float(fit["aic"], "aic") / 2, {"nobs": cases, "df": count, "class": "logLik"})
 
