@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rlite.numerics.least_squares import Solution, solve, unscaled_covariance
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]
 
 
 class Regression(NamedTuple):
@@ -88,11 +88,11 @@ def chance_of_negative_form(weights: Array, nodes: int) -> float:
 def recursive_residuals(x: Array, y: Array) -> Array:
     """Each case's scaled error of prediction from those before it (Brown, Durbin and Evans 1975)."""
     k = x.shape[1]
-    triangle, errors = np.linalg.qr(np.column_stack([x, y])[:k], "r"), np.empty(len(y) - k)
+    triangle, errors = np.linalg.qr(np.column_stack([x, y])[:k]).R, np.empty(len(y) - k)
     for i in range(k, len(y)):
         direction = np.linalg.solve(triangle[:k, :k].T, x[i])
         errors[i - k] = (y[i] - direction @ triangle[:k, k]) / np.sqrt(1 + direction @ direction)
-        triangle = np.linalg.qr(np.vstack([triangle[:k], np.append(x[i], y[i])]), "r")
+        triangle = np.linalg.qr(np.vstack([triangle[:k], np.append(x[i], y[i])])).R
     return errors
 
 

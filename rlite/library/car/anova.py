@@ -5,9 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rlite.evaluator import Choice, Context, Optional, builtin, generic, match_choice, member, message, rcall
-from rlite.library.car.models import deparsed, model_design, model_frame, relatives, term_estimates, white_type
+from rlite.library.car.models import (
+    deparsed,
+    freedom_of_error,
+    model_design,
+    model_frame,
+    relatives,
+    term_estimates,
+    white_type,
+)
 from rlite.library.stats.coefficient_tables import anova_table
-from rlite.library.stats.estimates import residual_df, wald_form
+from rlite.library.stats.estimates import wald_form
 from rlite.library.stats.families import read_family
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.frame_variables import offset_of, response_of, weights_of
@@ -90,6 +98,7 @@ def _f_table(
 ) -> List:
     (df, squares), (rss, df_error) = _columns(rows), error
     ratios = squares / df / np.divide(rss, df_error)
+    squares = squares if plan.type == "II" else np.nan_to_num(squares)
     columns = {
         "Sum Sq": _with_residuals(squares, rss),
         "Df": _with_residuals(df, df_error),
@@ -133,7 +142,7 @@ def anova_default(
     """Wald tests of the terms of any model that has coefficients and their covariance."""
     test = match_choice(test_statistic, ["F", "Chisq"] if context.function.method_class == "rlm" else ["Chisq", "F"])
     _note_covariance(context)
-    df_error = None if test == "Chisq" else error_df or residual_df(mod)
+    df_error = None if test == "Chisq" else error_df or freedom_of_error(mod)
     return _wald_table(context, mod, Plan(mod, type_), vcov_, singular_ok, df_error)
 
 
@@ -178,11 +187,11 @@ def anova_lm(
     plan.require_estimable(is_aliased, singular_ok)
     if is_aliased and plan.type == "II":
         message("Note: model has aliased coefficients\n      sums of squares computed by model comparison")
-    elif is_aliased:
-        assign[fit.pivot[fit.rank :]] = -1
-    rows = [_added_squares(fit, assign, term, [-1, *plan.ignored(term)]) for term in plan.tested]
+    # With aliases, type III is by model comparison too, which leaves the intercept untested.
+    plan, label = (Plan(mod, type_, False), "F values") if is_aliased and plan.type == "III" else (plan, "F value")
+    rows = [_added_squares(fit, assign, term, plan.ignored(term)) for term in plan.tested]
     errors = fit if error is MISSING else Fit(error)
-    return _f_table(plan, rows, (errors.rss(), errors.df_residual), plan.heading("Anova Table"))
+    return _f_table(plan, rows, (errors.rss(), errors.df_residual), plan.heading("Anova Table"), label)
 
 
 def _deviance_changes(context: Context, fit: Fit, plan: Plan) -> list[tuple[float, float]]:

@@ -52,7 +52,10 @@ def _cells(table: Value, rows: list[int], classes: bool) -> Array:
     part = rcall("[", table, np.array(rows, int) + 1, MISSING, drop=False)
     if is_frame(part):
         columns = [
-            as_strings(rcall("format", rcall("as.character", each) if is_factor(each) else each)) for each in part.data
+            [as_strings(rcall("format", whole))[i] for i in rows]
+            if is_factor(each)
+            else as_strings(rcall("format", each))
+            for each, whole in zip(part.data, table.data)
         ]
         kinds = [f"[{'f' if is_factor(each) else class_of(each)[0][0]}]" for each in part.data]
     else:

@@ -19,6 +19,7 @@ from rlite.evaluator import (
     member,
     muffled,
     print_default,
+    print_style,
     rcall,
     subset,
     write,
@@ -56,15 +57,15 @@ generic("Confint", "object, ...", "Confidence intervals beside the estimates.")
 generic("deltaMethod", "object, ...", "The standard error of a nonlinear function of estimates.")
 
 
-def wrapped_call(model: Value, prefix: str, indent: int) -> str:
-    text = " ".join(line.strip() for line in as_strings(rcall("deparse", rcall("getCall", model))))
-    return "\n".join(as_strings(rcall("strwrap", prefix + text, width=rcall("getOption", "width"), exdent=indent)))
+def call_line(model: Value) -> str:
+    return " ".join(line.strip() for line in as_strings(rcall("deparse", rcall("getCall", model))))
 
 
 def _call_lines(models: Sequence[Value]) -> list[str]:
-    if len(models) == 1:
-        return [wrapped_call(models[0], "", 2)]
-    return [f"{i}: {wrapped_call(model, '', 2)}" for i, model in enumerate(models, 1)]
+    """Broken after a space or a comma."""
+    texts = [f"{i}: " * (len(models) > 1) + call_line(model) for i, model in enumerate(models, 1)]
+    room = max(print_style().width - 5, 1)
+    return ["\n  ".join(re.findall(rf".{{1,{room + 1}}}$|.{{1,{room}}}[ ,]|[^ ,]+", text)) for text in texts]
 
 
 def _print_comparison(blocks: Array, kinds: list[str], labels: list[str], columns: list[str], digits: int) -> None:

@@ -43,7 +43,7 @@ def equation_texts(matrix: Array, rhs: Array, names: Sequence[str], labels: Sequ
         size = "" if abs(multiplier) == 1 else number(abs(multiplier)) + " " + "(" * name.startswith("(")
         return (" - " if multiplier < 0 else "  + ") + size + name
 
-    if any(re.search(r"[-+*/]", name) for name, is_used in zip(names, matrix.any(axis=0)) if is_used):
+    if any(re.search(r"[-+*/]", name) for name, column in zip(names, matrix.T) if column.any()):
         return [re.sub(r"(?<! )=", " = ", label) for label in labels or [""]]
     lefts = ["".join(term(each, name) for each, name in zip(row, names) if each) for row in matrix]
     return [f"{left.removeprefix('  +')} = {number(right)}".strip() for left, right in zip(lefts, rhs)]

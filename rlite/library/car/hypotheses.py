@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rlite.evaluator import Choice, Context, builtin, generic, print_value, rcall, write
+from rlite.evaluator import Choice, Context, builtin, generic, match_choice, print_value, rcall, write
 from rlite.library.car.equations import equation_texts, parse_equation
-from rlite.library.car.models import deparsed, forwarded, white_type
+from rlite.library.car.models import deparsed, forwarded, freedom_of_error, white_type
 from rlite.library.stats.coefficient_tables import after_na, anova_table
-from rlite.library.stats.estimates import Estimates, estimates_of, residual_df, wald_form
+from rlite.library.stats.estimates import Estimates, estimates_of, wald_form
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.tail_areas import chi_squared_tail, f_tail
 from rlite.values import (
@@ -22,6 +22,7 @@ from rlite.values import (
     dim_of,
     dimnames_of,
     doubles,
+    inherits,
     make_matrix,
     type_of,
     with_attrs,
@@ -39,6 +40,7 @@ class Hypothesis(NamedTuple):
 
 def read_hypothesis(given: Value, rhs: Value, names: list[str]) -> Hypothesis:
     """From equations, a matrix, or a vector for a matrix of one row."""
+    labels: list[str] | None
     if type_of(given) == "character":
         labels = as_strings(given)
         rows = np.array([parse_equation(names, text) for text in labels]).reshape(-1, len(names) + 1)
@@ -106,7 +108,7 @@ def _test(
 
 
 @builtin(
-    'model, hypothesis.matrix, rhs = NULL, test = c("Chisq", "F"), vcov. = NULL, singular.ok = FALSE, verbose = FALSE,'
+    "model, hypothesis.matrix, rhs = NULL, test = NULL, vcov. = NULL, singular.ok = FALSE, verbose = FALSE,"
     "coef. = NULL, suppress.vcov.msg = FALSE, error.df, ...",
     method=("linearHypothesis", "default", "glm", "rlm"),
 )
@@ -114,7 +116,7 @@ def linear_hypothesis(
     model: Value,
     hypothesis_matrix: Value,
     rhs: Value,
-    test: Choice,
+    test: Value,
     vcov_: Value,
     singular_ok: bool,
     verbose: bool,
@@ -123,10 +125,11 @@ def linear_hypothesis(
     error_df: float | None,
 ) -> List:
     """The Wald test of linear restrictions, given as equations or as a matrix."""
+    test = match_choice(test, ["F", "Chisq"] if inherits(model, "rlm") else ["Chisq", "F"])
     estimates, note = estimates_of(model, vcov_, coefficients=coef_), vcov_ is not None and not suppress_vcov_msg
     if not singular_ok and not estimates.known.all():
         raise RError("there are aliased coefficients in the model")
-    return _test(model, estimates, (hypothesis_matrix, rhs), test, error_df or residual_df(model), note, verbose)
+    return _test(model, estimates, (hypothesis_matrix, rhs), test, error_df or freedom_of_error(model), note, verbose)
 
 
 @builtin(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import Context, evaluate, library_function, rcall
-from rlite.library.stats.estimates import Estimates, estimates_of
+from rlite.library.stats.estimates import Estimates, estimates_of, residual_df
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.model_frame import data_scope, frame_of_fit
 from rlite.library.stats.model_matrix import Design, design_of_fit
@@ -103,3 +103,10 @@ def term_variable(context: Context, fit: Fit, label: str) -> Value:
         if length(variable) - length(fit["na.action"]) == length(fit["residuals"]):
             return doubles(of_cases(fit, variable))
     return doubles(of_cases(fit, rcall("predict", fit.value, type="terms", terms=label)))
+
+
+def freedom_of_error(model: Value) -> float:
+    """The residual degrees of freedom, which a robust fit does not keep."""
+    if inherits(model, "rlm"):
+        return float(length(rcall("residuals", model)) - length(rcall("coef", model)))
+    return residual_df(model)

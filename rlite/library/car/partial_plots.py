@@ -1,13 +1,13 @@
-"""Plots of one term's part in a model: added-variable, component-plus-residual, leverage and marginal model plots."""
+"""Plots of one term's part in a model: added-variable, leverage, component-plus-residual and CERES plots."""
 
 from __future__ import annotations
 
-from rlite.evaluator import generic, match_choice, member, rcall, subset
-from rlite.library.car.canvas import chosen_terms, palette, panels, scatter, settings, top_legend
+from rlite.evaluator import generic, match_choice, muffled, rcall, subset
+from rlite.library.car.canvas import chosen_terms, palette, panels, scatter
 from rlite.library.car.ellipses import add_ellipses
 from rlite.library.car.labels import identify
 from rlite.library.car.models import case_labels, model_design, of_cases, term_variable
-from rlite.library.car.smoothers import add_smooth, loess_curves, straight_line
+from rlite.library.car.smoothers import add_smooth, fit_curve, straight_line
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.glm_iteration import iterate, problem_of, read_control
@@ -18,7 +18,6 @@ from rlite.values import (
     RError,
     Value,
     as_doubles,
-    as_matrix,
     as_str,
     inherits,
     is_numeric,
@@ -27,7 +26,6 @@ from rlite.values import (
     make_matrix,
     type_of,
     unsupported,
-    warn,
 )
 from rlite.values.arrays import np
 
@@ -132,6 +130,15 @@ def _require_additive(fit: Fit) -> None:
         raise RError("C+R plots not available for models with interactions.")
 
 
+def _draw_partial(args: Args, fit: Fit, x: Array, y: Array, labels: dict[str, str]) -> None:
+    colours = args.colours("col.lines", palette(1, 2))
+    scatter(args, x, y, **labels)
+    if args.flag("line"):
+        rcall("abline", straight_line(x, y), lty=2, lwd=args["lwd"], col=colours[0])
+    add_smooth(args, True, x, y, col=colours[1 % len(colours)])
+    identify(args, False, x, y, case_labels(fit), method=make_list([np.abs(fit.numbers("residuals")), "x"]))
+
+
 @drawing(f"model, variable, order = 1, line = TRUE, smooth, {_LOOK}, ...", method=("crPlot", "lm"), lazy="variable")
 def cr_plot(args: Args) -> Value:
     """Plots the partial residuals of a term against its variable, with a line and a smooth."""
@@ -149,12 +156,7 @@ def cr_plot(args: Args) -> Value:
     if not is_numeric(variable):
         args.only("xlab ylab main").defaults(labels).call("boxplot", rcall("split", y, variable))
         return None
-    x, colours = as_doubles(variable), args.colours("col.lines", palette(1, 2))
-    scatter(args, x, y, **labels)
-    if args.flag("line"):
-        rcall("abline", straight_line(x, y), lty=2, lwd=args["lwd"], col=colours[0])
-    add_smooth(args, True, x, y, col=colours[1 % len(colours)])
-    identify(args, False, x, y, case_labels(fit), method=make_list([np.abs(fit.numbers("residuals")), "x"]))
+    _draw_partial(args, fit, x := as_doubles(variable), y, labels)
     return make_frame([(name, x), (fit.terms.names[0], y)], case_labels(fit))
 
 
@@ -169,71 +171,45 @@ def cr_plots(args: Args) -> Value:
     return make_list({label: points for label, points in plots.items() if points is not None})
 
 
-def _link_spline(fit: Fit, x: Array, y: Array, size: float) -> list[Array]:
-    """A natural spline on the scale of the link, shrunk towards a straight line by the unbiased estimate of risk."""
-    grid, problem = np.linspace(x.min(), x.max(), 50), problem_of(fit)._replace(y=y, offset=np.zeros(len(y)))
-    freedom, predictors, deviances = min(size, len(np.unique(x))) - 1, [], []
-    for df in (1, freedom):
-        basis = rcall("splines::ns", x, df=df)
-        at_data, at_grid = (np.insert(as_matrix(each), 0, 1, 1) for each in (basis, rcall("predict", basis, grid)))
-        estimate = iterate(at_data, problem, "", read_control(fit["control"])).estimate
-        predictors.append(at_grid @ estimate.coefficients)
-        deviances.append(estimate.deviance)
-    noise = (freedom - 1) * as_doubles(member(rcall("summary", fit.value), "dispersion"))[0]
-    kept = 1 - noise / gain if (gain := deviances[0] - deviances[1]) > noise else 0
-    return [grid, problem.link.inverse(predictors[0] + kept * (predictors[1] - predictors[0]))]
+def _numeric_terms(args: Args, fit: Fit) -> dict[str, Array]:
+    if any(len(coding) > 1 for coding in fit.terms.codings):
+        raise RError("ceres plots not available for models with interactions.")
+    variables = {label: term_variable(args.context, fit, label) for label in fit.terms.labels}
+    return {label: as_doubles(variable) for label, variable in variables.items() if is_numeric(variable)}
 
 
-def _marginal_curves(style: Args, fit: Fit, x: Array, y: Array, with_spread: bool, noise: float) -> list[Array]:
-    """A grid, the smooth, and for a linear model one standard deviation either side."""
+@drawing(f"model, variable, line = TRUE, smooth, {_LOOK}, ...", name="ceresPlot", lazy="variable")
+def ceres_plot(args: Args) -> None:
+    """Cook's (1993) partial residual plot, which allows for curved relations among the predictors."""
+    fit, name = Fit(args["model"]), _name(args)
+    variables, design = _numeric_terms(args, fit), model_design(args.context, fit.value)
+    if name not in variables:
+        raise RError(f"{name} is not a numeric term of the model.")
+    x = variables.pop(name)
+    with muffled():
+        expected = [
+            as_doubles(rcall("fitted", fit_curve("loess", x, other, span=2 / 3))) for other in variables.values()
+        ]
+    own = np.array(design.assign) == fit.terms.labels.index(name) + 1
+    augmented = np.column_stack([design[:], *expected])
     if inherits(fit.value, "glm"):
-        return _link_spline(fit, x, y, style.number("k", 3))
-    grid, smooth = loess_curves(style, x, y, False)
-    if not with_spread:
-        return [grid, smooth]
-    variance = loess_curves(style.but(family="gaussian"), x, np.square(y - np.interp(x, grid, smooth)), False)[1]
-    return [grid, smooth, *[smooth + sign * np.sqrt(variance.clip(0) + noise) for sign in (1, -1)]]
-
-
-@drawing(
-    "model, variable, sd = FALSE, xlab, ylab, smooth, key = TRUE, pch, groups = NULL, col.line, col, id,"
-    "grid = TRUE, ...",
-    name=("mmp", "marginalModelPlot"),
-)
-def mmp(args: Args) -> None:
-    """Compares smooths of the response and of the fitted values along one variable, by default the fitted values."""
-    fit, is_glm = Fit(args["model"]), inherits(args["model"], "glm")
-    if args["groups"] is not None:
-        raise unsupported("a marginal model plot by groups")
-    fitted = fit.numbers("fitted.values")
-    y = problem_of(fit).y if is_glm else fitted + fit.numbers("residuals")
-    if "variable" in args:
-        x, xlab = of_cases(fit, args["variable"]), args.label("variable")
+        result = iterate(augmented, problem := problem_of(fit), fit.family_name(), read_control(fit["control"]))
+        coefficients, residuals = result.estimate.coefficients, result.residuals(problem)
     else:
-        x, xlab = (fit.numbers("linear.predictors"), "Linear Predictor") if is_glm else (fitted, "Fitted values")
-    scatter(args, x, y, xlab=xlab, ylab=fit.terms.names[0])
-    colours, style = (args.colours("col.line", palette(1, 7)) * 2)[:2], settings(args, "smooth", True)
-    if style is not None and len(np.unique(x)) > 2:
-        for j, (values, noise) in enumerate(((y, 0), (fitted, fit.residual_variance()))):
-            grid, *curves = _marginal_curves(style, fit, x, values, args.flag("sd"), noise)
-            for curve in curves:
-                rcall("lines", grid, curve, col=colours[j], lty=j + 1, lwd=2.0 if curve is curves[0] else 1.0)
-    if args.flag("key"):
-        top_legend(["Data", "Model"], colours, rcall("c", 1, 2))
-    identify(args, False, x, y, case_labels(fit), method="y")
+        larger = regress(augmented, fit.numbers("fitted.values") + fit.numbers("residuals"), fit.optional("weights"))
+        coefficients, residuals = larger.solution.coefficients, larger.residuals
+    chosen = np.append(own, np.ones(len(expected), bool))
+    component = augmented[:, chosen] @ np.nan_to_num(coefficients[chosen])
+    labels = {"xlab": name, "ylab": f"CERES Residual({fit.terms.names[0]})"}
+    _draw_partial(args, fit, x, residuals + component - component.mean(), labels)
 
 
-@drawing("model, terms, fitted = TRUE, layout = NULL, ask, main, ...", name=("mmps", "marginalModelPlots"))
-def mmps(args: Args) -> None:
-    """The marginal model plot of each numeric predictor, and of the fitted values."""
+@drawing(f"{_PANELS}, ...", name="ceresPlots")
+def ceres_plots(args: Args) -> float:
+    """The CERES plot of each numeric term."""
     fit = Fit(args["model"])
-    labels = chosen_terms(args, fit)
-    variables = {label: term_variable(args.context, fit, label) for label in labels}
-    variables = {label: variable for label, variable in variables.items() if is_numeric(variable)}
-    with panels(args, count := len(variables) + args.flag("fitted"), "Marginal Model Plot" + "s" * (count > 1), 2.5):
-        for label, variable in variables.items():
-            args.dots.but(xlab=label).call("car::mmp", fit.value, variable)
-        if args.flag("fitted"):
-            args.dots.call("car::mmp", fit.value)
-    if len(variables) < len(labels):
-        warn("Interactions and/or factors skipped")
+    labels = [label for label in chosen_terms(args, fit) if label in _numeric_terms(args, fit)]
+    with panels(args, len(labels), "CERES Plot" + "s" * (len(labels) > 1)):
+        for label in labels:
+            args.dots.call("car::ceresPlot", fit.value, label)
+    return 0.0

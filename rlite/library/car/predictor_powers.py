@@ -20,7 +20,7 @@ from rlite.library.stats.model_matrix import make_design
 from rlite.library.stats.model_printing import plain
 from rlite.library.stats.tail_areas import f_tail, two_sided
 from rlite.library.stats.terms import make_terms
-from rlite.numerics.brent import find_minimum
+from rlite.numerics.brent import find_minimum, find_root
 from rlite.numerics.specification import Regression, regress
 from rlite.values import (
     Array,

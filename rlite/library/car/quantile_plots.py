@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from rlite.evaluator import Context, Invisible, as_function, builtin, call_function, generic, match_choice, rcall
 from rlite.library.car.canvas import palette, panels, scatter, settings
 from rlite.library.car.labels import case_numbers, identified, identify
-from rlite.library.car.models import forwarded, model_design
+from rlite.library.car.models import case_labels, forwarded, model_design, of_cases
 from rlite.library.car.smoothers import straight_line
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.graphics.formulas import formula_frame
@@ -22,6 +22,7 @@ from rlite.values import (
     as_factor,
     as_strings,
     box,
+    doubles,
     factor_codes,
     inherits,
     is_numeric,
@@ -29,6 +30,7 @@ from rlite.values import (
     names_of,
     row_labels,
     to_value,
+    with_class,
 )
 from rlite.values.arrays import np
 
@@ -89,7 +91,7 @@ def _draw_groups(args: Args, values: Array, labels: Sequence[str], groups: Value
     args = args.defaults(ylim=[np.nanmin(values), np.nanmax(values)])
     with panels(args, len(levels), top=4.1):
         for j, level in enumerate(levels):
-            own = np.flatnonzero(codes == j)
+            own = np.flatnonzero(codes == j).tolist()
             _draw(args.but(main=f"{args.text('glab', name)} = {level}"), values[own], [labels[i] for i in own])
 
 
@@ -100,7 +102,8 @@ def _sample_plot(args: Args, sample: Value, labels: Sequence[str] | None, groups
     args = args.defaults(xlab=f"{args.text('distribution')} quantiles", ylab=names[0])
     if groups is None:
         return identified(_draw(args, values, labels))
-    return Invisible(_draw_groups(args, values, labels or case_numbers(len(values)), groups, names[-1]))
+    _draw_groups(args, values, labels or case_numbers(len(values)), groups, names[-1])
+    return Invisible(None)
 
 
 @drawing(
@@ -141,7 +144,9 @@ def qq_plot_lm(args: Args) -> Value:
     fit, law = Fit(args["x"]), match_choice(args.get("distribution"), ["t", "norm"])
     if inherits(fit.value, "glm"):
         raise RError("QQ plot for studentized residuals not available for glm")
-    residuals = rcall("rstudent", fit.value)
+    residuals = doubles(of_cases(fit, rcall("rstudent", fit.value)), case_labels(fit))
+    if fit["na.action"] is not None:
+        residuals = rcall("naresid", with_class(fit["na.action"], "exclude"), residuals)
     values = as_doubles(residuals)
     args = args.defaults(xlab=f"{law} Quantiles", ylab=f"Studentized Residuals({args.label('x')})", line="robust")
     args = args.but(distribution=law, **({"df": fit.df_residual - 1} if law == "t" else {}))

@@ -17,9 +17,10 @@ from rlite.evaluator import (
     option,
     private_errors,
     rcall,
+    subset,
+    write,
 )
 from rlite.library.stats.model_frame import build_frame
-from rlite.library.stats.model_printing import plain
 from rlite.values import (
     MISSING,
     Env,
@@ -42,7 +43,9 @@ from rlite.values import (
     length,
     make_list,
     make_matrix,
+    names_of,
     row_count,
+    type_of,
     warn,
 )
 from rlite.values.arrays import np
@@ -120,9 +123,10 @@ def logit(p: Value, percents: bool | None, adjust: float | None) -> Value:
     shares = values / 100 if percents else values
     if ((shares < 0) | (shares > 1)).any():
         raise RError(f"p must be in the range 0 to {100 if percents else 1}")
-    if adjust is None and (adjust := 0.025 * bool(np.isin(shares, [0, 1]).any())):
-        warn(f"proportions remapped to ({plain(adjust)}, {plain(1 - adjust)})")
-    shares = 0.5 + (1 - 2 * adjust) * (shares - 0.5)
+    if adjust is None and np.isin(shares, [0, 1]).any():
+        warn("proportions remapped to (0.025, 0.975)")
+        adjust = 0.025
+    shares = 0.5 + (1 - 2 * (adjust or 0)) * (shares - 0.5)
     return doubles(np.log(shares / (1 - shares))).replace_attrs(attrs_of(p))
 
 
@@ -180,3 +184,24 @@ def which_names(names: Strings, object_: Value) -> Value:
         warn(f"{', '.join(absent)} not matched")
     found = [name for name in names if name in known]
     return integers([known.index(name) + 1 for name in found], found)
+
+
+@builtin("object, which = NULL, not = NULL, exclude.unique = TRUE, levels = list(), verbose = TRUE, ...")
+def strings2factors(
+    object_: List, which: Value, not_: Value, exclude_unique: bool, levels: List, verbose: bool
+) -> Value:
+    """The data frame with its columns of text as factors, except those whose values all differ."""
+    wanted, spared = (names_of(subset(object_, [index])) or [] for index in (MISSING if which is None else which, not_))
+    result, converted = object_, []
+    for name, column in object_.items():
+        if type_of(column) != "character" or name not in wanted or name in spared:
+            continue
+        if not exclude_unique or len(set(as_strings(column))) < length(column):
+            options = {} if levels.get(name) is None else {"levels": levels.get(name)}
+            result = rcall("[[<-", result, name, value=rcall("factor", column, **options))
+            converted.append(name)
+    if verbose and len(converted) > 1:
+        write(f"\nThe following character variables were converted to factors\n {' '.join(converted)} \n")
+    elif verbose and converted:
+        write(f"\n {converted[0]} was converted to a factor")
+    return result

@@ -55,7 +55,7 @@ def _curvature_ratio(fit: Fit, x: Array) -> float:
 def _curvature_test(context: Context, fit: Fit, x: Array, is_fitted: bool) -> tuple[float, float]:
     if not inherits(fit.value, "glm"):
         ratio = _curvature_ratio(fit, x)
-        return ratio, float(two_sided(ratio, np.inf if is_fitted else fit.df_residual - 1))
+        return ratio, float(two_sided(np.array(ratio), np.inf if is_fitted else fit.df_residual - 1))
     if is_fitted:
         return _UNTESTED
     design = np.column_stack([model_design(context, fit.value)[:], np.square(x)])
@@ -164,8 +164,10 @@ def spread_level_of_fit(args: Args) -> List:
 def _spread_level_of_groups(args: Args, values: Value, by: Value, main: str) -> List:
     values, start = as_doubles(values), args.number("start", 0)
     if np.nanmin(values, initial=np.inf) <= -start:
-        start = float(np.ceil(-np.nanmin(values) + 0.05 * np.subtract(*np.nanquantile(values, [0.75, 0.25]))))
-        warn(f"\nStart = {plain(start)} added to avoid 0 or negative values.")
+        needed = 0.05 * np.ptp(np.nanquantile(values, [0.25, 0.75])) - np.nanmin(values)
+        unit = 10 ** np.floor(np.log10(needed))
+        start = float(np.ceil(needed / unit) * unit)
+        warn(f"\nStart = {plain(start)}  added to avoid 0 or negative values.")
     groups = rcall("split", values + start, by, drop=True)
     hinges = np.array([as_doubles(rcall("fivenum", group))[1:4] for group in groups.data]).reshape(-1, 3)
     order = np.argsort(hinges[:, 1], kind="stable")

@@ -186,7 +186,7 @@ def _matrix(args: Args, table: Value, groups: Value) -> None:
     table = rcall("data.matrix", table)
     values, (labels, names) = as_matrix(table), dimnames_of(table)
     is_pairwise = match_choice(args.get("use"), ["complete.obs", "pairwise.complete.obs"]) != "complete.obs"
-    kept = np.ones(len(values), bool) if is_pairwise else ~np.isnan(values).any(axis=1)
+    kept = ~np.isnan(values.sum(axis=1)) | is_pairwise
     cells = {level: own[kept[own]] for level, own in split_cases(groups, len(values)).items()}
     diagonal, keyed = settings(args, "diagonal", True, method="adaptiveDensity"), list[bool]()
 

@@ -161,7 +161,9 @@ def loess_line(args: Args) -> Value:
     scales = _Scales(args.flag("log.x"), args.flag("log.y"))
     curves = _smooth_or_warn(style, *scales.forward(x, y), args.flag("spread", args.flag("var")))
     if args.flag("draw"):
-        return Invisible(_draw_loess(style, scales, curves) if curves else None)
+        if curves:
+            _draw_loess(style, scales, curves)
+        return Invisible(None)
     points = [part for curve in curves[1:] for part in scales.back(curves[0], curve)]
     return make_list(dict(zip(("x", "y", "x.pos", "y.pos", "x.neg", "y.neg"), points)))
 

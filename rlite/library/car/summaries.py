@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Dots, builtin, generic, member, print_default, rcall, write
-from rlite.library.car.coefficients import has_log_link, wrapped_call
+from rlite.evaluator import Context, Dots, builtin, generic, member, print_default, print_style, rcall, write
+from rlite.library.car.coefficients import call_line, has_log_link
 from rlite.library.stats.coefficient_tables import digits_or, formatted, print_coefficients, stars_or_option
 from rlite.library.stats.estimates import estimates_of, wald_form
 from rlite.library.stats.fits import Fit, present
@@ -91,7 +91,9 @@ def summarise_glm(
 
 def _print_opening(x: List, digits: int, stars: bool | None, residuals: str, title: str) -> None:
     if as_bool(x.get("header")):
-        write(wrapped_call(x, "Call: ", 9) + "\n")
+        call = call_line(x)
+        lines = as_strings(rcall("strwrap", call, width=print_style().width - 6))
+        write("Call: " + ("\n" + " " * (call.find("(") + 7)).join(lines) + "\n")
         write("".join(f"Standard errors computed by {label} \n" for label in as_strings(x.get("vcov."))) + "\n")
     if as_bool(x.get("resid.summary")):
         write(f"{title}\n")

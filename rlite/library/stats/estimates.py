@@ -71,8 +71,6 @@ def estimates_of(model: Value, vcov: Value = None, dots: Dots | None = None, coe
 
 def residual_df(model: Value) -> float:
     """Infinite for a model that has none."""
-    if inherits(model, "rlm"):
-        return float(length(rcall("residuals", model)) - length(rcall("coef", model)))
     df = rcall("df.residual", model) if isinstance(model, List) or inherits(model, "coeftest") else None
     return float(as_doubles(df)[0]) if length(df) and not np.isnan(as_doubles(df)[0]) else np.inf
 

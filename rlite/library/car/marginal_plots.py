@@ -1,0 +1,92 @@
+"""Marginal model plots (Cook and Weisberg 1997): smooths of the data beside smooths of the fit."""
+
+from __future__ import annotations
+
+from rlite.evaluator import member, rcall
+from rlite.library.car.canvas import chosen_terms, palette, panels, scatter, settings, top_legend
+from rlite.library.car.labels import identify
+from rlite.library.car.models import case_labels, of_cases, term_variable
+from rlite.library.car.smoothers import loess_curves
+from rlite.library.graphics.arguments import Args, drawing
+from rlite.library.stats.fits import Fit
+from rlite.library.stats.glm_iteration import iterate, problem_of, read_control
+from rlite.values import (
+    Array,
+    as_doubles,
+    as_matrix,
+    inherits,
+    is_numeric,
+    unsupported,
+    warn,
+)
+from rlite.values.arrays import np
+
+
+def _link_spline(fit: Fit, x: Array, y: Array, size: float) -> list[Array]:
+    """A natural spline on the scale of the link, shrunk towards a straight line by the unbiased estimate of risk."""
+    grid, problem = np.linspace(x.min(), x.max(), 50), problem_of(fit)._replace(y=y, offset=np.zeros(len(y)))
+    freedom, predictors, deviances = min(size, len(np.unique(x))) - 1, [], []
+    for df in (1, freedom):
+        basis = rcall("splines::ns", x, knots=np.quantile(np.unique(x), np.arange(1, df) / df))
+        at_data, at_grid = (np.insert(as_matrix(each), 0, 1, 1) for each in (basis, rcall("predict", basis, grid)))
+        estimate = iterate(at_data, problem, "", read_control(fit["control"])).estimate
+        predictors.append(at_grid @ estimate.coefficients)
+        deviances.append(estimate.deviance)
+    noise = (freedom - 1) * as_doubles(member(rcall("summary", fit.value), "dispersion"))[0]
+    kept = 1 - noise / gain if (gain := deviances[0] - deviances[1]) > noise else 0
+    return [grid, problem.link.inverse(predictors[0] + kept * (predictors[1] - predictors[0]))]
+
+
+def _marginal_curves(style: Args, fit: Fit, x: Array, y: Array, with_spread: bool, noise: float) -> list[Array]:
+    """A grid, the smooth, and for a linear model one standard deviation either side."""
+    if inherits(fit.value, "glm"):
+        return _link_spline(fit, x, y, style.number("k", 3))
+    grid, smooth = loess_curves(style, x, y, False)
+    if not with_spread:
+        return [grid, smooth]
+    variance = loess_curves(style.but(family="gaussian"), x, np.square(y - np.interp(x, grid, smooth)), False)[1]
+    return [grid, smooth, *[smooth + sign * np.sqrt(variance.clip(0) + noise) for sign in (1, -1)]]
+
+
+@drawing(
+    "model, variable, sd = FALSE, xlab, ylab, smooth, key = TRUE, pch, groups = NULL, col.line, col, id,"
+    "grid = TRUE, ...",
+    name=("mmp", "marginalModelPlot"),
+)
+def mmp(args: Args) -> None:
+    """Compares smooths of the response and of the fitted values along one variable, by default the fitted values."""
+    fit, is_glm = Fit(args["model"]), inherits(args["model"], "glm")
+    if args["groups"] is not None:
+        raise unsupported("a marginal model plot by groups")
+    fitted = fit.numbers("fitted.values")
+    y = problem_of(fit).y if is_glm else fitted + fit.numbers("residuals")
+    if "variable" in args:
+        x, xlab = of_cases(fit, args["variable"]), args.label("variable")
+    else:
+        x, xlab = (fit.numbers("linear.predictors"), "Linear Predictor") if is_glm else (fitted, "Fitted values")
+    scatter(args, x, y, xlab=xlab, ylab=fit.terms.names[0])
+    colours, style = (args.colours("col.line", palette(1, 7)) * 2)[:2], settings(args, "smooth", True)
+    if style is not None and len(np.unique(x)) > 2:
+        for j, (values, noise) in enumerate(((y, 0), (fitted, fit.residual_variance()))):
+            grid, *curves = _marginal_curves(style, fit, x, values, args.flag("sd"), noise)
+            for curve in curves:
+                rcall("lines", grid, curve, col=colours[j], lty=j + 1, lwd=2.0 if curve is curves[0] else 1.0)
+    if args.flag("key", False):
+        top_legend(["Data", "Model"], colours, rcall("c", 1, 2))
+    identify(args, False, x, y, case_labels(fit), method="y")
+
+
+@drawing("model, terms, fitted = TRUE, layout = NULL, ask, main, ...", name=("mmps", "marginalModelPlots"))
+def mmps(args: Args) -> None:
+    """The marginal model plot of each numeric predictor, and of the fitted values."""
+    fit = Fit(args["model"])
+    labels = chosen_terms(args, fit)
+    variables = {label: term_variable(args.context, fit, label) for label in labels}
+    variables = {label: variable for label, variable in variables.items() if is_numeric(variable)}
+    with panels(args, count := len(variables) + args.flag("fitted"), "Marginal Model Plot" + "s" * (count > 1), 2.5):
+        for label, variable in variables.items():
+            args.dots.but(xlab=label).call("car::mmp", fit.value, variable)
+        if args.flag("fitted"):
+            args.dots.call("car::mmp", fit.value)
+    if len(variables) < len(labels):
+        warn("Interactions and/or factors skipped")
