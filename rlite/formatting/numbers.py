@@ -83,9 +83,9 @@ def format_numbers(
 
 def format_number(number: float | None, digits: int = 7, scipen: int = 0) -> str:
     """One number on its own, as `cat` (7 digits) and `as.character` (15) show it."""
-    if number is not None and scipen >= 0 and 0.001 <= abs(number) < 100000:
+    if number is not None and scipen >= 0 and 0.001 <= abs(number) < 1e15:
         text = f"{number:.{digits}g}"
-        if "e" not in text and len(text.lstrip("-").partition(".")[0]) < 6:
+        if "e" not in text and (abs(number) < 99999 or not text.endswith("00")):  # then fixed is never wider
             return text.replace(".", DECIMAL_MARK.get())
     return choose_style((number,), digits, scipen).apply(number)
 

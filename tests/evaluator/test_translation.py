@@ -135,3 +135,9 @@ def test_recursive_functions(first, second, start):
 )
 def test_awkward_programs(code):
     assert_tiers_agree(code)
+
+
+@pytest.mark.parametrize("head", ["for (i in 1:500) {", "i <- 0; while (i < 500) { i <- i + 1;"])
+def test_a_kernel_that_gives_up_neither_repeats_nor_skips_a_turn(head):
+    loop = f"{head} a <- a + 1; v[length(v) + 1] <- i }}"
+    assert_tiers_agree(f"{loop}\nfor (again in 1:2) {{ toupper('x'); {loop} }}")

@@ -305,7 +305,7 @@ class Translator(Writer):
                 self._walk(call, depth)
                 return None
             sequence, name = self.constant(call.args[1]), self.constant(call.args[0].name)
-            template = "ITEMS = loop_items(E, env, CALL)\nenv.assign(NAME, None)"
+            template = "ITEMS = iter(loop_items(E, env, CALL))\nenv.assign(NAME, None)"
             self.emit(template, ITEMS=items, E=sequence, CALL=self.constant(call), NAME=name)
         self.turns(call, items, depth)
         return False
@@ -354,12 +354,14 @@ class Translator(Writer):
         with self.block() as otherwise:
             template = "T = T.apply(ARGS, TAGS, CALL, env) if type(T) is Builtin else invoke(T, CALL, env)"
             self.emit(template, ARGS=self._promises(call), TAGS=self.constant(call.tags), **holes)
-        if not call.tags and call.args and runtime.shortcut(call.name, self.env) not in (None, len):
+        if not call.tags and call.args and (shortcut := runtime.shortcut(call.name, self.env)) is not None:
             with self.block() as strict:
-                self.emit("T = call_builtin(T, VALUES, CALL, env)", VALUES=self._values(call.args, depth), **holes)
+                values, helper = self._values(call.args, depth), "call_length" if shortcut is len else "call_builtin"
+                self.emit("T = HELPER(T, VALUES, CALL, env)", HELPER=helper, VALUES=values, **holes)
                 self._clear(depth + 1, len(call.args))
-            template = 'if getattr(T, "scalar", None) is not None:\n    STRICT\nelse:\n    OTHERWISE'
-            return self.emit(template, STRICT=strict, OTHERWISE=otherwise, **holes)
+            known = self.constant(runtime.known_function(call.name, self.env))
+            template = "if T is KNOWN:\n    STRICT\nelse:\n    OTHERWISE"
+            return self.emit(template, KNOWN=known, STRICT=strict, OTHERWISE=otherwise, **holes)
         with self.block() as arguments:
             self._closure_arguments(call)
         return self.emit(

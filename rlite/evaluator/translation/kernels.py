@@ -18,9 +18,11 @@ from rlite.values.environments import SYNTAX
 
 _KERNEL = """
 def run(env, items):
-    if not suits(env):
+    global misses
+    if misses > MOST_MISSES or not suits(env):
         return False
     V = env.vars
+    misses = 0
     BODY
     return True
 """
@@ -30,10 +32,13 @@ try:
     FAST
 except Exception as fault:
     fault.__traceback__ = None
+    misses += 1
     release()
     SLOW
     reload()
 """
+#: A kernel that falls back this often in one run, as when a vector grows, hands its loop to the general translation.
+_MOST_MISSES = 200
 
 
 class _Expander(ast.NodeTransformer):
@@ -177,7 +182,7 @@ class _Kernel(ScalarTranslator):
             writer.emit(f"release()\n{slow}\nreload()", E=writer.constant(sequence), **holes)
         writer.emit("X = V[NAME] = None", X=self.variable(variable.name), NAME=writer.constant(variable.name))
 
-    def loop(self, loop: Call) -> None:
+    def loop(self, loop: Call, is_outermost: bool = False) -> None:
         writer = self.writer
         with writer.block() as body:
             if loop.name == "for":
@@ -188,6 +193,8 @@ class _Kernel(ScalarTranslator):
                 self._test(loop.args[0], loop)
                 writer.emit("if not test:\n    break")
             self.statement(loop.args[-1])
+            if is_outermost:
+                writer.emit("if misses > MOST_MISSES:\n    return False")
         writer.emit("for item in items:\n    LOOP" if loop.name == "for" else "while True:\n    LOOP", LOOP=body)
 
     def finish(self) -> Callable[..., Any]:
@@ -208,6 +215,7 @@ class _Kernel(ScalarTranslator):
         expander = _Expander({"release": release or [ast.Pass()], "reload": reload or [ast.Pass()]})
         writer.statements = [*reload, *expander.visit(ast.Module(writer.statements, [])).body]
         writer.namespace["suits"] = _suitability(list(self.variables), list(self.views))
+        writer.namespace |= {"misses": 0, "MOST_MISSES": _MOST_MISSES}
         return writer.function(_KERNEL, self.env.interp)
 
 
@@ -232,10 +240,10 @@ def _suitability(numbers: list[str], vectors: list[str]) -> Callable[[Env], bool
 
 
 def loop_kernel(loop: Call, env: Env) -> Callable[..., Any] | None:
-    """`kernel(env, items)` runs the rest of `loop` and returns True, or does nothing and returns False."""
+    """`kernel(env, items)` runs the rest of `loop` and returns True, or returns False between two of its turns."""
     kernel = _Kernel(env)
     try:
-        kernel.loop(loop)
+        kernel.loop(loop, True)
         return kernel.finish()
     except NotScalar:
         return None

@@ -66,6 +66,13 @@ def call_builtin(function: Any, values: Sequence[Value], call: Call, env: Env) -
     return apply_to_values(call, values, env, function)
 
 
+def call_length(function: Any, values: Sequence[Value], call: Call, env: Env) -> Value:
+    if len(values) == 1 and type(values[0]) in (Vector, List) and "class" not in values[0].attrs:
+        env.interp.visible = True
+        return len(values[0].data)
+    return apply_to_values(call, values, env, function)
+
+
 def _cell(x: Vector, indices: Sequence[Value]) -> int:
     """The position of one element of a plain vector or matrix, or -1 if that needs the full rules."""
     row = indices[0]
@@ -247,7 +254,7 @@ NAMESPACE: dict[str, Any] = {
         each.__name__: each
         for each in (
             *(apply_to_values, operate, argument, call_builtin, extract, extract_member, replace, assign_outer),
-            *(replace_field, Builtin),
+            *(call_length, replace_field, Builtin),
             *(number, view, shortcut, with_results, assign_to, range_of, lookup, find_function, math.floor, math.pow),
             *(control.truth, control.short_circuit_operand, control.loop_items, control.Jump, Closure, RError, Promise),
             *(
