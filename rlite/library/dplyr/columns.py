@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rlite.evaluator import Dots, LazyDots, Promise, builtin, call_function, message, rcall, reexport
-from rlite.library.dplyr.grouping import Columns, as_selection, drops_empty_groups, group_vars, grouped, regrouped
+from rlite.library.dplyr.grouping import (
+    Columns,
+    as_selection,
+    check_frame,
+    drops_empty_groups,
+    group_vars,
+    grouped,
+    regrouped,
+)
 from rlite.library.dplyr.mask import verb
 from rlite.library.rlang.errors import abort, describe
 from rlite.library.rlang.lambdas import as_lambda
@@ -37,7 +45,7 @@ from rlite.values import (
 def with_selected(data: List, chosen: Sequence[tuple[str, int]]) -> List:
     """The columns at some positions under new names. Grouping columns are followed through a renaming."""
     result = List([data.data[at] for _, at in chosen], data.attrs | {"names": strings([name for name, _ in chosen])})
-    old = names_of(data) or []
+    old = names_of(check_frame(data)) or []
     new_names = {old[at]: name for name, at in reversed(chosen)}
     keys = [new_names[name] for name in group_vars(data) if name in new_names]
     if keys == group_vars(data):
@@ -107,6 +115,7 @@ def relocated(columns: Columns, moving: Sequence[str], before: Quosure | None, a
 @verb("relocate", ".data, ..., .before = NULL, .after = NULL")
 def relocate(data: List, dots: LazyDots, before: Promise | None, after: Promise | None) -> List:
     """Moves the selected columns, to the front unless told otherwise."""
+    check_frame(data)
     moving, names = {at: name for name, at in select_columns(data, capture_dots(dots)).items()}, names_of(data) or []
     order = _moved(data, list(moving), capture_optional(before), capture_optional(after))
     return as_selection(with_selected(data, [(moving.get(at, names[at]), at) for at in order]))

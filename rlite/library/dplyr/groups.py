@@ -64,6 +64,7 @@ def ungroup(x: List, dots: LazyDots) -> List:
 @verb("rowwise", "data, ...")
 def rowwise(data: List, dots: LazyDots) -> List:
     """Makes each row a group; the selected columns identify the rows in summaries."""
+    check_frame(data, "data")
     return grouped(data, group_vars(data) + list(select_columns(data, capture_dots(dots))), kind="rowwise")
 
 

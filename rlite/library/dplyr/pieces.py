@@ -8,6 +8,7 @@ from rlite.evaluator import Context, Dots, Invisible, LazyDots, Promise, builtin
 from rlite.library.dplyr.binding import bound_rows
 from rlite.library.dplyr.grouping import (
     Grouping,
+    check_frame,
     group_vars,
     grouped,
     grouping_of,
@@ -34,6 +35,7 @@ def split_groups(data: List, grouping: Grouping, keep: bool) -> List:
 
 
 def _by_dots(data: List, dots: Dots) -> List:
+    check_frame(data, ".tbl")
     return grouped_by(data, capture_dots(dots)) if len(dots) and not inherits(data, "grouped_df") else data
 
 

@@ -13,6 +13,7 @@ from rlite.library.lubridate.spans import (
     make_period,
     period_parts,
     seconds_of,
+    span_class,
     split_seconds,
     unit_named,
 )
@@ -44,7 +45,9 @@ def shifted_wall(wall: Array, parts: dict[str, Array], roll: str = "NA") -> Arra
 def add_period(time: Value, period: Value, roll: str = "NA") -> Value:
     parts = period_parts(period)
     has_time = any(np.nan_to_num(parts[name]).any() for name in ("hour", "minute", "second"))
-    return at_wall(time, shifted_wall(clock_of(time).wall, parts, roll), has_time)
+    wall = shifted_wall(clock_of(time).wall, parts, roll)
+    skipped = np.abs(clock_of(at_wall(time, wall, has_time)).wall - wall) > 1  # by a change to summer time
+    return at_wall(time, np.where(skipped, NA_REAL, wall), has_time)
 
 
 @builtin("e1, e2, roll_to_first = FALSE")
@@ -70,7 +73,9 @@ def minus_months(e1: Value, e2: Value) -> Value:
 
 def make_interval(starts: Array, ends: Array, zone: str) -> Value:
     starts, ends = aligned(starts, ends)
-    return with_attrs(doubles(ends - starts), {"start": make_time(starts, zone), "tzone": zone, "class": "Interval"})
+    return with_attrs(
+        doubles(ends - starts), {"start": make_time(starts, zone), "tzone": zone, "class": span_class("Interval")}
+    )
 
 
 def ends_of(x: Value) -> tuple[Array, Array]:
@@ -94,6 +99,8 @@ def interval(start: Value, end: Value, tzone: str | None) -> Value:
 @builtin("x, start", name="as.interval")
 def as_interval(x: Value, start: Value) -> Value:
     """The interval that begins at `start` and lasts for the span `x`."""
+    if is_text(x):
+        raise RError("`x` must be a span of time, a number or a time")
     start = as_datetime(start, None, None, None)
     return interval(x, start, None) if inherits(x, "Date", "POSIXt") else interval(start, rcall("+", start, x), None)
 
@@ -108,6 +115,25 @@ def int_start(int_: Value) -> Value:
 def int_end(int_: Value) -> Value:
     """When each interval ends."""
     return make_time(ends_of(int_)[1], zone_of(int_))
+
+
+@builtin("int, value", name="int_start<-")
+def set_start(int_: Value, value: Value) -> Value:
+    """Moves the start of each interval."""
+    return interval(value, int_end(int_), None)
+
+
+@builtin("int, value", name="int_end<-")
+def set_end(int_: Value, value: Value) -> Value:
+    """Moves the end of each interval."""
+    return interval(int_start(int_), value, None)
+
+
+@builtin("int1, int2")
+def int_aligns(int1: Value, int2: Value) -> Value:
+    """Whether two intervals share their earliest or their latest moment."""
+    first, second = ([pick(*ends_of(each)) for pick in (np.minimum, np.maximum)] for each in (int1, int2))
+    return rcall("|", *[rcall("==", one, other) for one, other in zip(first, second)])
 
 
 @builtin("int")

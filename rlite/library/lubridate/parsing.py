@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rlite.evaluator import Dots, Strings, builtin
+from rlite.evaluator import Dots, Strings, builtin, rcall
 from rlite.library.base.clock import MONTHS, WEEKDAYS, Clock, make_date, make_time, valid_days
 from rlite.library.base.texts import texts_of
 from rlite.library.base.time_formats import month_number, offset_seconds, read_times
@@ -118,6 +118,13 @@ def parse_by_orders(
 def parse_date_time(x: Value, orders: Strings, tz: str, truncated: int, quiet: bool, exact: bool) -> Value:
     """Reads times whose parts come in one of `orders`, such as "dmy HM"."""
     return make_time(parse_by_orders(x, list(filter(None, orders)), tz, truncated, quiet, exact), tz)
+
+
+@builtin('x, format, tz = "UTC", lt = TRUE')
+def fast_strptime(x: Value, format_: Strings, tz: str, lt: bool) -> Value:
+    """Reads times in one of the exact formats."""
+    times = parse_date_time(x, format_, tz, 0, True, True)
+    return rcall("as.POSIXlt", times) if lt else times
 
 
 def _declare_parser(name: str, order: str) -> None:

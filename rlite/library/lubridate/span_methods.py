@@ -122,7 +122,7 @@ def replace_spans(x: Value, dots: LazyDots, value: Value) -> Value:
 @builtin("...", method=("c", *_SPANS))
 def join_spans(dots: Dots) -> Value:
     """Joins spans."""
-    return _by_column(dots.values, lambda *columns: rcall("c", *columns))
+    return _by_column(dots.values, lambda *columns: rcall("c", *columns)) if len(dots) else None
 
 
 @builtin(
@@ -142,7 +142,9 @@ def span_sort_key(x: Value) -> Array:
 @builtin("x, row.names = NULL, optional = FALSE, ...", method=("as.data.frame", *_SPANS))
 def span_as_frame(x: Value, row_names: Strings | None, optional: bool, context: Context) -> Value:
     """Spans as the one column of a data frame."""
-    frame = make_frame({context.label("x"): x}, row_names)
+    frame = make_frame(
+        {context.label("x"): x}, length(x) if row_names is None or len(row_names) != length(x) else row_names
+    )
     return with_attr(frame, "names", None) if optional else frame
 
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from rlite.evaluator import Dots, Doubles, Strings, builtin
+from rlite.evaluator import Dots, Doubles, Strings, builtin, rcall
 from rlite.library.base.difftime import in_units
 from rlite.library.base.texts import texts_of
 from rlite.library.base.zones import DAY
@@ -23,9 +23,9 @@ from rlite.values import (
     attr,
     doubles,
     inherits,
+    strings,
     warn,
     with_attrs,
-    with_class,
 )
 from rlite.values.arrays import np
 
@@ -43,6 +43,10 @@ def unit_named(text: str) -> str:
     return units[0]
 
 
+def span_class(name: str) -> Value:
+    return with_attrs(strings([name]), {"package": "lubridate"})
+
+
 def make_period(amounts: Mapping[str, Array]) -> Value:
     given = dict(zip(amounts, aligned(*amounts.values()))) if amounts else {"second": np.zeros(0)}
     zero = sum(part * 0.0 for part in given.values()) + 0.0
@@ -50,7 +54,7 @@ def make_period(amounts: Mapping[str, Array]) -> Value:
     parts["day"] = parts["day"] + 7 * given.get("week", 0)
     if any((parts[name] % 1 > 0).any() for name in PARTS[:-1]):
         raise RError("invalid class “Period” object: periods must have integer values")
-    return with_attrs(doubles(parts.pop("second")), {**parts, "class": "Period"})
+    return with_attrs(doubles(parts.pop("second")), {**parts, "class": span_class("Period")})
 
 
 def period_parts(x: Value) -> dict[str, Array]:
@@ -58,7 +62,7 @@ def period_parts(x: Value) -> dict[str, Array]:
 
 
 def make_duration(seconds: Array) -> Value:
-    return with_class(doubles(seconds), "Duration")
+    return with_attrs(doubles(seconds), {"class": span_class("Duration")})
 
 
 def _total(amounts: Mapping[str, Array]) -> Array:
@@ -154,3 +158,15 @@ def _declare_parser(name: str, units: tuple[str, ...]) -> None:
 _declare_parser("hms", ("hour", "minute", "second"))
 _declare_parser("hm", ("hour", "minute"))
 _declare_parser("ms", ("minute", "second"))
+
+
+@builtin('num = NULL, units = "auto", ...')
+def make_difftime(num: Value, units: str, dots: Dots) -> Value:
+    """A time difference from seconds and other amounts, in the given unit or the largest that suits."""
+    seconds = _total(_amounts(num, ["second"], dots))
+    fitting = [
+        unit for unit in ("minute", "hour", "day") if (np.abs(seconds[seconds == seconds]) >= SECONDS_IN[unit]).all()
+    ]
+    unit = ["second", *fitting][-1] if units == "auto" else unit_named(units)
+    label = {"second": "secs", "minute": "mins"}.get(unit, unit + "s")
+    return rcall("as.difftime", seconds / SECONDS_IN[unit], units=label)

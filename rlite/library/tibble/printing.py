@@ -11,7 +11,20 @@ from rlite.library.rlang.types import type_with_shape
 from rlite.library.rlang.vectors import vec_slice
 from rlite.library.tibble.pillars import Pillar, pillar_option, pillars_of, truncate
 from rlite.syntax import quote_name
-from rlite.values import List, Value, Vector, as_int, as_strings, attr, is_frame, length, names_of, row_count, strings
+from rlite.values import (
+    List,
+    RError,
+    Value,
+    Vector,
+    as_int,
+    as_strings,
+    attr,
+    is_frame,
+    length,
+    names_of,
+    row_count,
+    strings,
+)
 from rlite.values.arrays import np
 from rlite.values.frames import has_automatic_row_names
 
@@ -153,11 +166,13 @@ def _footer(
 
 
 def tibble_lines(x: List, width: float | None, n: float | None, extra: int | None, footer: int | None) -> list[str]:
+    if attr(x, "row.names") is None:
+        raise RError("`x` must be a data frame.")
     size, console = row_count(x), as_int(option("width"))
     if n is None or not n >= 0:
         n = size if size <= pillar_option("print_max", 20) else pillar_option("print_min", 10)
     shown = int(min(n, size))
-    width = pillar_option("width", console) if width is None else width
+    width = pillar_option("width", console) if width is None or width != width else width
     width = float("inf") if width >= 10**9 else width
     starred = not has_automatic_row_names(x) or (size > 0 and attr(x, "row.names").kind == "character")
     body, cut, hidden = _body(vec_slice(x, np.arange(shown)), starred, width)

@@ -138,6 +138,8 @@ def _new_columns(value: Value, count: int) -> list[Value]:
 
 def _assigned(x: List, i: Value, names: list[str], positions: list[int], values: list[Value]) -> List:
     """`x` with `values` in the rows `i` of the columns at `positions`; NULL removes a column."""
+    if len(names) < len(x):
+        raise abort("Each column of a tibble must have a name.")
     size = row_count(x)
     if not len(x) and not size and values and i is MISSING:
         size = row_count(values[0])

@@ -1,0 +1,23 @@
+library(lubridate)
+night <- ymd_hms("2021-03-14 01:30:00", tz = "America/New_York")
+night + hours(0:2)
+night + dhours(1)
+ymd("2021-01-31") + months(0:2)
+class(days(1))
+class(ddays(1))
+inherits(days(1), "Period")
+c(days(1), hours(2))[2]
+data.frame(wait = dminutes(c(1, 90)))
+make_difftime(3600)
+make_difftime(day = 1, hour = 12)
+make_difftime(90, units = "minute")
+make_difftime(c(30, 4000))
+term <- ymd("2021-01-04") %--% ymd("2021-03-26")
+class(term)
+longer <- term
+int_end(longer) <- ymd("2021-04-02")
+longer
+int_aligns(term, longer)
+int_start(longer) <- ymd("2021-01-11")
+int_aligns(term, longer)
+fast_strptime(c("2020-01-02", "soon"), "%Y-%m-%d")
