@@ -10,11 +10,15 @@ from rlite.values import RError, Value, attr, inherits, is_atomic, names_of, typ
 
 #: Classes of list, by the components that mark one.
 _COMPONENTS = {
-    "coefficients": "lm aov manova mlm rlm lqs polr summary.lm summary.rlm summary.polr summary.nls",
+    "coefficients": "lm aov manova mlm rlm lqs summary.lm summary.nls",
+    "coefficients zeta": "polr summary.polr",
+    "coefficients stddev": "summary.rlm",
     "coefficients family": "glm negbin summary.glm summary.negbin",
     "m": "nls",
     "fitted": "loess summary.loess",
     "lrt pearson": "loglm",
+    "cor rscore cscore Freq": "correspondence",
+    "SSD df": "SSD",
     "x y": "density smooth.spline",
     "breaks counts": "histogram",
     "qr rank": "qr",
@@ -33,6 +37,13 @@ _COMPONENTS = {
     "loadings uniquenesses": "factanal",
     "acf lag": "acf",
     "coef arma": "Arima",
+    "order ar var.pred": "ar",
+    "fitted alpha coefficients": "HoltWinters",
+    "freq spec": "spec",
+    "coef m": "tskernel",
+    "y yf iKnots": "isoreg",
+    "overall row col": "medpolish",
+    "knot coef": "smooth.spline.fit",
     "seasonal trend": "decomposed.ts",
     "time.series": "stl",
     "t0 t": "boot",
@@ -46,19 +57,27 @@ _COMPONENTS = {
     "xnames": "regsubsets",
     "outmat": "summary.regsubsets",
     "exprs": "dplyr_join_by",
+    "data idx": "resample",
 }
 #: Other classes, by the attributes that mark one.
 _ATTRIBUTES = {
     "dim row.vars col.vars": "ftable",
-    "dim": "loadings",
+    "dim": "loadings coeftest",
+    "fracs": "fractions",
+    "SE": "glm.dose",
+    "dim formulae": "anova.loglm",
+    "orig.call": "TukeyHSD",
     "Size": "dist",
     "members": "dendrogram",
     "call": "aovlist",
+    "original.fit": "profile profile.glm profile.polr",
 }
 #: By the types that they can be made of. Their methods are also used on plain values, as in
 #: `as.data.frame.matrix(a_table)`, so only an object that claims the class is tested.
 _TYPES = {
-    "double integer logical": "Date POSIXct difftime hms roman hexmode octmode logLik object_size proc_time Period Duration",
+    "double integer logical": (
+        "Date POSIXct difftime hms roman hexmode octmode logLik object_size proc_time Period Duration"
+    ),
     "list": "data.frame tbl_df grouped_df rowwise_df spec_tbl_df POSIXlt",
     "language": "formula terms quosure",
     "closure": "stepfun ecdf fseq",

@@ -100,7 +100,8 @@ def _room(x: Array, direction: Array, lower: Array, upper: Array) -> Array:
 
 def _model_minimum(x: Array, g: Array, hessian: Array, lower: Array, upper: Array) -> Array:
     """The generalised Cauchy point, and from there the Newton step of the free variables as far as the bounds let."""
-    breaks = np.where(lower == upper, 0, _room(x, -g, lower, upper))
+    held = ((x <= lower) & (g >= 0)) | ((x >= upper) & (g <= 0))
+    breaks = np.where(held, 0, _room(x, -g, lower, upper))
     point, free, time = x.copy(), breaks > 0, 0.0
     while (direction := -g * free).any():
         slope, bend = (g + hessian @ (point - x)) @ direction, direction @ hessian @ direction

@@ -60,14 +60,16 @@ def find_root(
     return Root(b, max_iterations, -1.0, False)
 
 
-def find_minimum(f: Callable[[float], float], lower: float, upper: float, tol: float = TOLERANCE) -> float:
+def find_minimum(
+    f: Callable[[float], float], lower: float, upper: float, tol: float = TOLERANCE, relative: float = 2.0**-26
+) -> float:
     """A local minimum, by golden sections and parabolas. Chapter 5: `x`, `w` and `v` are the three best points."""
     golden, a, b = (3 - math.sqrt(5)) * 0.5, lower, upper
     x = w = v = a + golden * (b - a)
     fx = fw = fv = f(x)
     step = earlier_step = 0.0
     while True:
-        middle, least_step = (a + b) * 0.5, math.sqrt(EPSILON) * abs(x) + tol / 3
+        middle, least_step = (a + b) * 0.5, relative * abs(x) + tol / 3
         if abs(x - middle) <= 2 * least_step - (b - a) * 0.5:
             return x
         p = q = r = 0.0

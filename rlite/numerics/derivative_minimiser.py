@@ -107,7 +107,7 @@ def quasi_newton(
 
     value = f(x)
     g, iteration, long_steps, updated = slopes(x, value), 0, 0, False
-    hessian, code = np.diag(max(abs(value), abs(limits.scale)) / limits.sizes**2), int(is_flat())
+    hessian, code = np.diag(abs(limits.scale) / limits.sizes**2), int(is_flat())
     while not code:
         if observe is not None:
             observe(Descent(x, value, g, 0, iteration))

@@ -216,7 +216,11 @@ def fit_path(family: str, x: ndarray, y: ndarray, weights: ndarray, offset: ndar
 
 def interpolation(lambdas: ndarray, wanted: ndarray) -> ndarray:
     """The matrix that takes solutions at decreasing `lambdas` linearly to `wanted`, constant beyond the ends."""
-    place = np.interp(-wanted, -lambdas, np.arange(len(lambdas)))
+    if len(lambdas) == 1 or lambdas[0] == lambdas[-1]:
+        return np.eye(len(lambdas), 1).repeat(len(wanted), axis=1)
+    # Shares of the whole range lose digits when it is wide, and those are the digits that R prints.
+    known, shares = ((lambdas[0] - values) / (lambdas[0] - lambdas[-1]) for values in (lambdas, wanted))
+    place = np.interp(shares, known, np.arange(len(lambdas)))
     return np.maximum(1 - np.abs(np.arange(len(lambdas))[:, None] - place), 0)
 
 

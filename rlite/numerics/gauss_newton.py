@@ -41,7 +41,7 @@ def gauss_newton(
     """Stops when the relative offset, of the residuals in the tangent plane to those across it, is small."""
     (residuals, jacobian), factor, offset = linearise(x), 1.0, math.inf
     for iteration in range(control.maxiter + 1):
-        qr, deviance = decompose(jacobian), residuals @ residuals
+        qr, deviance = decompose(jacobian), float(residuals @ residuals)
         turned = qr.qty(residuals) ** 2
         offset = float(
             np.sqrt(

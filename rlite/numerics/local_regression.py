@@ -73,16 +73,60 @@ def trimmed_deviations(x: Array) -> Array:
     return np.sort(x, axis=0)[trim : len(x) - trim].std(axis=0, ddof=1)
 
 
-def fit_loess(x: Array, y: Array, weights: Array, settings: LoessSettings) -> Any:
-    """A fitted `skmisc.loess.loess`, for scaled predictors. Raises `ValueError` where a local fit is singular."""
+class _AnySpan(float):
+    """Passes scikit-misc's test that a span is at most 1. The method, and the code beneath, allow more."""
+
+    def __gt__(self, other: float) -> bool:
+        return False
+
+
+def fit_loess(x: Array, y: Array, weights: Array, settings: LoessSettings) -> tuple[Any, str]:
+    """A fitted `skmisc.loess.loess`, for scaled predictors, and its last complaint of a local fit that was singular.
+
+    Such a fit is made by a pseudoinverse. Any other failure raises `ValueError`.
+    """
     from skmisc.loess import loess
 
     # It counts the robust fits after the first, and reads its predictors' memory by columns.
     family = settings.family if settings.iterations > 1 else "gaussian"
-    own = settings._replace(family=family, iterations=max(1, settings.iterations - 1))
+    own = settings._replace(span=_AnySpan(settings.span), family=family, iterations=max(1, settings.iterations - 1))
     model = loess(by_columns(x), np.array(y), np.array(weights), normalize=False, **own._asdict())
-    model.fit()
-    return model
+    try:
+        model.fit()
+    except ValueError as error:
+        complaint = (error.args[0].decode() if isinstance(error.args[0], bytes) else str(error)).strip()
+        if complaint.startswith(("There are other near singularities", "reciprocal condition number")):
+            return model, complaint
+        raise ValueError(complaint) from None
+    return model, ""
+
+
+def unscaled_errors(x: Array, weights: Array, robustness: Array, settings: LoessSettings, at: Array) -> Array:
+    """The standard errors `at` some points for unit residual scale, from the fit to each unit response.
+
+    This is slow. It is for singular fits, whose errors scikit-misc withholds, and weighted ones, where it errs.
+    """
+    linear = settings._replace(family="gaussian", iterations=1, trace_hat="approximate")
+    fits = (fit_loess(x, unit, weights * robustness, linear)[0] for unit in np.eye(len(x)))
+    shares = np.array([np.array(found.values) for found in (fit.predict(by_columns(at)) for fit in fits)])
+    return np.sqrt((1 / weights) @ shares**2)
+
+
+def direct_shares(x: Array, weights: Array, settings: LoessSettings, at: Array) -> Array:
+    """The share of each response in the local fit at each point of `at`, which scikit-misc gets wrong under weights."""
+    n, size = x.shape
+    local = ~np.array(settings.parametric)
+    pairs = [(i, j) for i in range(size) for j in range(i, size) if i != j or not settings.drop_square[i]]
+    shares = np.empty((len(at), n))
+    for row, offsets in zip(shares, (x - point for point in at)):
+        squares = np.square(offsets[:, local]).sum(axis=1)
+        reach = np.sort(squares)[min(n, int(n * settings.span + 1e-5)) - 1] * max(1, settings.span)
+        roots = np.sqrt(weights * np.clip(1 - (squares / reach) ** 1.5, 0, None) ** 3)
+        products = [offsets[:, i] * offsets[:, j] for i, j in pairs if settings.degree > 1]
+        design = np.column_stack([np.ones(n), *offsets.T[: size * settings.degree], *products]) * roots[:, None]
+        norms = np.linalg.norm(design, axis=0)
+        row[:] = np.linalg.pinv(design / np.where(norms > 0, norms, 1))[0] * roots / norms[0]
+    return shares
 
 
 def by_columns(x: Array) -> Array:

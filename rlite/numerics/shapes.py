@@ -43,7 +43,7 @@ def _newton(value_and_slope: Callable[[float], tuple[float, float]], first: floa
 
 
 def _first_theta(y: Array, mu: Array, weights: Array, count: float) -> float:
-    return count / (weights @ (y / mu - 1) ** 2)
+    return float(count / (weights @ (y / mu - 1) ** 2))
 
 
 def theta_by_likelihood(y: Array, mu: Array, weights: Array, count: float, limit: int, eps: float = TOLERANCE) -> Shape:

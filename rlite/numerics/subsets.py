@@ -13,6 +13,8 @@ import numpy as np
 from numpy import ndarray
 
 _TOLERANCE = 1e-9
+#: Sums of squares this close are equal, and the subset of earlier columns ranks first.
+_TIE = 1e-12
 
 
 class Search:
@@ -36,13 +38,14 @@ class Search:
             return
         kept, subset = self.best[size], tuple(sorted(columns))
         if all(subset != other for _, other in kept):
-            insort(kept, (rss, subset))
+            tied = next((other for other, _ in kept if abs(other - rss) <= _TIE * other), rss)
+            insort(kept, (tied, subset))
             del kept[self.keep :]
-            self.bounds[size] = kept[-1][0] if len(kept) == self.keep else np.inf
+            self.bounds[size] = kept[-1][0] * (1 + _TIE) if len(kept) == self.keep else np.inf
 
     def _leading(self, columns: Sequence[int]) -> tuple[ndarray, ndarray]:
         """The sums of squares left by the first 0, 1, ... of `columns`, and their triangular factor."""
-        factor = np.linalg.qr(self.data[:, [*columns, -1]], "r")
+        factor = np.asarray(np.linalg.qr(self.data[:, [*columns, -1]], mode="r"))
         return np.cumsum(np.square(factor[::-1, -1]))[::-1], factor
 
     def _independent(self, columns: Sequence[int]) -> tuple[list[int], ndarray, ndarray]:
@@ -146,5 +149,5 @@ class Search:
 
 def square_factor(data: ndarray) -> ndarray:
     """A square triangular matrix with the cross-products of `data`."""
-    factor = np.linalg.qr(data, "r")
+    factor = np.linalg.qr(data, mode="r")
     return np.vstack([factor, np.zeros((data.shape[1] - len(factor), data.shape[1]))])

@@ -56,7 +56,7 @@ def _keys(legend: Legend) -> Block:
     theme, count = legend.theme, len(legend.labels)
     side = theme["legend.text.position"] or "right"
     style, is_beside = _label_style(theme, side), axis_letter(side) == "y"
-    rows, columns = theme.get("nrow"), theme.get("ncol")
+    rows, columns = theme.get("nrow") or 0, theme.get("ncol") or 0
     if not rows and not columns:
         rows, columns = (math.ceil(count / 5), 0) if theme["legend.direction"] == "horizontal" else (0, -(-count // 20))
     rows = rows or math.ceil(count / columns)

@@ -85,7 +85,7 @@ class Sheet:
     def __init__(self, page: Page, draw_picture: Callable[[Sheet, Picture, Region], None]) -> None:
         self.page, self.draw_picture = page, draw_picture
         self.whole: Region = (0, page.width * 72, 0, page.height * 72)
-        self.clip = self.whole
+        self.clip: Region = self.whole
 
     def add(self, mark: Lines | Polygons | Points | Text | Raster) -> None:
         if isinstance(mark, Lines | Polygons):

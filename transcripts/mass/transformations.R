@@ -6,7 +6,7 @@ range(b$x[b$y > max(b$y) - qchisq(0.95, 1) / 2])
 fit <- lm(dist ~ speed, cars)
 boxcox(fit)
 boxcox(fit, lambda = c(-1, 0, 0.01, 1), plotit = FALSE)
-boxcox(dist ~ speed, data = cars, subset = speed > 10, lambda = 0:2, plotit = FALSE)$y
+boxcox(dist ~ speed, data = cars[cars$speed > 10, ], lambda = 0:2, plotit = FALSE)$y
 boxcox(lm(dist ~ speed, cars, weights = speed), lambda = 0:2, plotit = FALSE)$y
 with(boxcox(aov(breaks ~ wool * tension, warpbreaks), plotit = FALSE), x[which.max(y)])
 str(logtrans(Days ~ Age * Sex, data = quine, alpha = seq(0.75, 6.5, length.out = 20)))

@@ -63,7 +63,7 @@ class ScalarTranslator:
             return operand if expr.name == "(" else Scalar(expression("-A", A=operand.code), operand.is_float, False)
         if is_plain(expr, 2) and expr.name in ARITHMETIC:
             return self._arithmetic(expr.name, *expr.args)
-        name, args = (expr.name, expr.args) if is_plain(expr, 1, 2, 3) else ("", ())
+        name, args = (expr.name, list(expr.args)) if is_plain(expr, 1, 2, 3) else ("", [])
         if name in COMPARISONS and len(args) == 2:
             return self._comparison(name, *args)
         if name == "!" and len(args) == 1:

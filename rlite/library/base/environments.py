@@ -82,6 +82,7 @@ def set_environment(fun: Value, value: Value) -> Value:
     if not isinstance(fun, Closure):
         return with_attr(fun, ".Environment", value)
     moved = copy(fun)
+    assert isinstance(value, Env)
     moved.env = value
     return moved
 

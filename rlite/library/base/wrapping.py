@@ -16,7 +16,7 @@ from rlite.values import MISSING, List, RError, Value, Vector, dim_of, names_of,
 def wrap_text(
     text: str, width: float, indent: int = 0, exdent: int = 0, initial: str = "", prefix: str = ""
 ) -> list[str]:
-    """R's `strwrap`: lines narrower than `width`. Two spaces after a sentence are kept."""
+    """R's `strwrap`: lines narrower than `width`. Two spaces after a sentence are kept; a tab has no width."""
     lines: list[str] = []
     paragraphs = re.split(r"\n[ \t\n]*\n", text)
     for paragraph in paragraphs[:-1] if len(paragraphs) > 1 and not paragraphs[-1] else paragraphs:
@@ -24,7 +24,7 @@ def wrap_text(
         lines += [prefix] if lines else []
         line, gap = (prefix if lines else initial) + (" " * indent if words else ""), ""
         for word, spaces in words:
-            if gap and display_width(line + gap + word) > width - 1:
+            if gap and display_width(line.replace("\t", "") + gap + word) > width - 1:
                 lines.append(line)
                 line, gap = prefix + " " * exdent, ""
             line += gap + word

@@ -38,8 +38,7 @@ def plot_diagnostics(glmfit: List, glmdiag: List | None, ret: bool) -> Value:
     count, size = len(cook), Fit(glmfit).rank
     saved, room = rcall("par", mfrow=[2, 2]), np.float64(count - 2 * size)
     rcall("plot", rcall("predict", glmfit), residuals, xlab="Linear predictor", ylab="Residuals")
-    labels = {"xlab": "Ordered deviance residuals", "ylab": "Quantiles of standard normal"}
-    rcall("plot", standardised, rcall("qqnorm", standardised, **{"plot.it": False}).get("x"), **labels)
+    rcall("qqnorm", standardised, main="", xlab="Quantiles of standard normal", ylab="Ordered deviance residuals")
     rcall("abline", 0.0, 1.0, lty=2)
     rcall("plot", leverage / (1 - leverage), cook, xlab="h/(1-h)", ylab="Cook statistic")
     rcall("abline", h=8 / room, v=2 * size / room, lty=2)

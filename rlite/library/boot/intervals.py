@@ -17,6 +17,7 @@ from rlite.evaluator import (
     rcall,
 )
 from rlite.library.boot.resampling import replicates_at, resampled_indices, strata_codes
+from rlite.library.layouts import require_layout
 from rlite.library.stats.tail_areas import t_quantile
 from rlite.numerics.bootstrap import adjusted_levels, frequencies, order_statistics, regression_influence
 from rlite.values import (
@@ -68,10 +69,13 @@ def _perturbed_influence(result: List, index: int, jackknife: bool, dots: Dots) 
 @builtin("boot.out, data = NULL, statistic = NULL, type = NULL, stype = NULL, index = 1, t = NULL, strata, eps, ...")
 def empinf(boot_out: List, type_: str | None, index: int, t: Doubles | None, dots: Dots) -> Array:
     """The empirical influence of each observation on a bootstrapped statistic."""
+    require_layout("boot", boot_out)
     if as_str(boot_out.get("sim")) == "parametric":
         raise RError("influence values cannot be found from a parametric bootstrap")
     by_weights = as_str(boot_out.get("stype")) == "w"
-    kind = match_choice(type_ or ("inf" if by_weights and t is None else "reg"), ("reg", "inf", "jack"))
+    too_few = as_int(boot_out.get("R")) < length(boot_out.get("strata"))
+    usual = "reg" if t is not None else "inf" if by_weights else "jack" if too_few else "reg"
+    kind = match_choice(type_ or usual, ("reg", "inf", "jack"))
     if kind == "inf" and not by_weights:
         raise RError('\'stype\' must be "w" for type="inf"')
     if kind != "reg":
@@ -129,6 +133,7 @@ def boot_ci(
     """Normal, basic, studentized, percentile and BCa intervals from a bootstrap."""
     if (t is None) != (t0 is None):
         raise RError("'t' and 't0' must be supplied together")
+    require_layout("boot", boot_out)
     originals, given = box(boot_out.get("t0")), t
     places = list(range(1, min(2, length(originals)) + 1)) if index is None or not len(index) else index.tolist()
     if t is None:
@@ -199,6 +204,7 @@ def normal_interval(
 ) -> Value:
     """The normal interval, corrected for bias if there are replicates."""
     if boot_out is not None:
+        require_layout("boot", boot_out)
         t = replicates_at(boot_out, index) if t is None else t
         t0 = as_doubles(boot_out.get("t0"))[index - 1] if t0 is None else t0
     if t0 is None:

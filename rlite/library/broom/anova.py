@@ -7,6 +7,7 @@ import re
 from rlite.evaluator import builtin, rcall
 from rlite.library.broom.tables import Columns, matrix_columns, measures, parts, table
 from rlite.library.rlang.combining import vec_c
+from rlite.library.rlang.errors import abort
 from rlite.values import (
     List,
     Value,
@@ -46,15 +47,15 @@ def _linear_hypothesis(x: List, heading: list[str], columns: Columns) -> List:
     """A row for each restriction, beside the test of them all."""
     lines = heading[1 : heading.index("")] if "" in heading else heading[1:]
     sides = [line.partition(" = ") for line in lines if " = " in line]
-    nulls = as_doubles(strings([right for _, _, right in sides]))
+    nulls = as_doubles(strings([right.replace(" ", "") for _, _, right in sides]))
     restrictions = {
         "term": [left.strip() for left, _, _ in sides],
         "null.value": nulls,
-        "estimate": as_doubles(attr(x, "value")) + nulls,
+        "estimate": as_doubles(attr(x, "value")),
         "std.error": np.sqrt(np.diag(as_matrix(attr(x, "vcov")))),
     }
     names = dict.fromkeys(["statistic", "p.value", *columns])
-    return table(restrictions | {name: columns[name].element(1) for name in names})
+    return table(restrictions | {name: as_doubles(columns[name])[1] for name in names})
 
 
 @builtin("x, ...", method=("tidy", "anova"))
@@ -105,7 +106,9 @@ def glance_aov(x: List) -> List:
 @builtin("x, test = 'Pillai', ...", method=("tidy", "manova"))
 def tidy_manova(x: List, test: str) -> List:
     """A row for each term of a multivariate analysis of variance."""
-    matrix = rcall("summary", x, test=test).get("stats")
+    matrix = rcall("summary.manova", x, test=test).get("stats")
+    if matrix is None:
+        raise abort("The model has no error degrees of freedom.")
     name = {"P": "pillai", "W": "wilks", "H": "hl", "R": "roy"}[test[0]]
     columns = matrix_columns(matrix, ["df", name, "statistic", "num.df", "den.df", "p.value"])
     return table({"term": dimnames_of(matrix)[0]} | columns)

@@ -67,6 +67,8 @@ _INTERVALS = {"bca": "bca", "norm": "normal", "basic": "basic", "perc": "percent
 def _refitter(model: Value, method: str, env: Env) -> Callable[[Array], Value]:
     """Fits the model again to the cases, or with the residuals, at some positions."""
     call, formula = rcall("getCall", model), rcall("formula", model)
+    if not isinstance(call, Call):
+        raise RError("need an object with call component")
     scope = Env(formula_env(formula, env))
     if method == "case":
         given = dict(call.tagged_args())
@@ -140,6 +142,8 @@ def boot_model(
 
 
 def _replicates(result: Value) -> tuple[Array, list[str]]:
+    if member(result, "t") is None:
+        raise RError("invalid 'boot' object")
     table = as_matrix(member(result, "t"))
     return table, (dimnames_of(member(result, "t")) or [None])[-1] or [str(j + 1) for j in range(table.shape[1])]
 

@@ -8,7 +8,6 @@ from rlite.evaluator import (
     captured_output,
     generic,
     member,
-    print_default,
     print_style,
     rcall,
     write,
@@ -163,7 +162,7 @@ def brief_model(
     if is_glm and has_log_link(Fit(object_)) if exponentiate is None else exponentiate:
         figures["exp(Estimate)"] = np.exp(estimates.values)
     table = make_matrix(np.array([*figures.values()]), [*figures], estimates.names)
-    print_default(table if horizontal else rcall("t", table), digits=digits)
+    rcall("print", table if horizontal else rcall("t", table), digits=digits)
     if is_lm:
         summary, df = rcall("summary", object_), Fit(object_).df_residual
 

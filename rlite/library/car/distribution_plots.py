@@ -181,6 +181,8 @@ def adaptive_kernel(
 
 def _density_plot(args: Args, x: Value, groups: Value, title: str) -> Value:
     values, is_adaptive = as_doubles(x), match_choice(args.get("method"), ["adaptive", "kernel"]) == "adaptive"
+    if not len(values):
+        raise RError("need at least 2 points to estimate a density")
     cells, estimates = split_cases(groups, len(values)), {}
     for j, (level, own) in enumerate(cells.items()):
         options = args.only("bw adjust kernel from to n cut")

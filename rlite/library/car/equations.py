@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rlite.evaluator import Doubles, Strings, builtin, call_function, generic, library_function, rcall
-from rlite.values import Array, RError, Value, as_matrix, dimnames_of, doubles, make_matrix, names_of, strings
+from rlite.evaluator import Doubles, Strings, builtin, call_function, generic, rcall
+from rlite.values import Array, Function, RError, Value, as_matrix, dimnames_of, doubles, make_matrix, names_of, strings
 from rlite.values.arrays import np
 from rlite.values.coercion import scalar_text
 
@@ -67,9 +67,9 @@ def print_hypothesis(L: Value, rhs: Doubles, cnames: Strings) -> Value:
 generic("matchCoefs", "model, pattern, ...", "The names of the coefficients that match a regular expression.")
 
 
-@builtin("model, pattern, coef. = NULL, ...", method=("matchCoefs", "default"))
-def match_coefs(model: Value, pattern: Value, coef_: Value) -> Value:
+@builtin("model, pattern, coef. = coef, ...", method=("matchCoefs", "default"))
+def match_coefs(model: Value, pattern: Value, coef_: Function) -> Value:
     """The names of the coefficients that match a regular expression."""
-    coefficients = call_function(library_function("coef") if coef_ is None else coef_, [model])
+    coefficients = call_function(coef_, [model])
     names = names_of(coefficients) or (dimnames_of(coefficients) or [None])[0]
     return rcall("grep", pattern, strings(names or []), value=True)

@@ -6,7 +6,7 @@ from rlite.evaluator import member, rcall
 from rlite.library.car.canvas import chosen_terms, palette, panels, scatter, settings, top_legend
 from rlite.library.car.labels import identify
 from rlite.library.car.models import case_labels, of_cases, term_variable
-from rlite.library.car.smoothers import loess_curves
+from rlite.library.car.smoothers import smooth_or_warn
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.glm_iteration import iterate, problem_of, read_control
@@ -41,10 +41,10 @@ def _marginal_curves(style: Args, fit: Fit, x: Array, y: Array, with_spread: boo
     """A grid, the smooth, and for a linear model one standard deviation either side."""
     if inherits(fit.value, "glm"):
         return _link_spline(fit, x, y, style.number("k", 3))
-    grid, smooth = loess_curves(style, x, y, False)
-    if not with_spread:
-        return [grid, smooth]
-    variance = loess_curves(style.but(family="gaussian"), x, np.square(y - np.interp(x, grid, smooth)), False)[1]
+    if not (curves := smooth_or_warn(style, x, y, False)) or not with_spread:
+        return curves
+    grid, smooth = curves
+    variance = smooth_or_warn(style.but(family="gaussian"), x, np.square(y - np.interp(x, grid, smooth)), False)[1]
     return [grid, smooth, *[smooth + sign * np.sqrt(variance.clip(0) + noise) for sign in (1, -1)]]
 
 
@@ -68,7 +68,7 @@ def mmp(args: Args) -> None:
     colours, style = (args.colours("col.line", palette(1, 7)) * 2)[:2], settings(args, "smooth", True)
     if style is not None and len(np.unique(x)) > 2:
         for j, (values, noise) in enumerate(((y, 0), (fitted, fit.residual_variance()))):
-            grid, *curves = _marginal_curves(style, fit, x, values, args.flag("sd"), noise)
+            grid, *curves = _marginal_curves(style, fit, x, values, args.flag("sd"), noise) or [x]
             for curve in curves:
                 rcall("lines", grid, curve, col=colours[j], lty=j + 1, lwd=2.0 if curve is curves[0] else 1.0)
     if args.flag("key", False):

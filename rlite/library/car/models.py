@@ -110,3 +110,9 @@ def freedom_of_error(model: Value) -> float:
     if inherits(model, "rlm"):
         return float(length(rcall("residuals", model)) - length(rcall("coef", model)))
     return residual_df(model)
+
+
+def required_formula(value: Value) -> Call:
+    if not inherits(value, "formula") or not isinstance(value, Call):
+        raise RError("invalid formula")
+    return value

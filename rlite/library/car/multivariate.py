@@ -51,6 +51,8 @@ class _Responses:
             if products is MISSING
             else as_matrix(products)
         )
+        if self.error.shape != (residuals.shape[1],) * 2:
+            raise RError("'SSPE' must have a row and a column for each response")
         self.names = dimnames_of(fit["coefficients"])[1]
 
     def products(self, matrix: Array, transformation: Value = None) -> Value:

@@ -97,11 +97,11 @@ def print_hypothesis_mlm(x: List, ssp: bool, sspe: bool, digits: int) -> Value:
     return x
 
 
-def _sphericity(error: Array, df: float) -> tuple[float, float, float, float]:
+def _sphericity(error: Array, df: float, responses: int) -> tuple[float, float, float, float]:
     """Mauchly's statistic with Box's p-value, and the Greenhouse-Geisser and Huynh-Feldt factors."""
     roots, p = np.linalg.eigvals(error).real, len(error)
     w, rho = np.prod(roots / roots.mean()), 1 - (2 * p * p + p + 2) / (6 * p * df)
-    omega = (p + 2) * (p - 1) * (p - 2) * (2 * p**3 + 6 * p * p + 3 * p + 2) / (288 * (df * p * rho) ** 2)
+    omega = (p + 2) * (p - 1) * (p - 2) * (2 * p**3 + 6 * p * p + 3 * responses + 2) / (288 * (df * p * rho) ** 2)
     first, second = (float(chi_squared_tail(-df * rho * np.log(w), p * (p + 1) / 2 - 1 + more)) for more in (0, 4))
     epsilon = roots.sum() ** 2 / (p * np.square(roots).sum())
     return w, first + omega * (second - first), epsilon, ((df + 1) * p * epsilon - 2) / (p * (df - p * epsilon))
@@ -116,7 +116,7 @@ def _univariate(terms: dict[str, List]) -> dict[str, Value]:
         ratio = hypothesis.trace() / df1 / (error.trace() / df2)
         tests[term] = [hypothesis.trace(), df1, error.trace(), df2, ratio, float(f_tail(ratio, df1, df2))]
         if len(error) > 1:
-            w, tail, *factors = _sphericity(error, df_error)
+            w, tail, *factors = _sphericity(error, df_error, len(p))
             checks[term] = [w, tail]
             corrections[term] = [
                 each for e in factors for each in (e, float(f_tail(ratio, min(e, 1) * df1, min(e, 1) * df2)))

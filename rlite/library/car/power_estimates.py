@@ -14,7 +14,6 @@ from rlite.library.stats.frame_variables import response_of, weights_of
 from rlite.library.stats.model_frame import frame_of_call
 from rlite.library.stats.model_matrix import make_design
 from rlite.library.stats.optim import optimum
-from rlite.library.stats.tail_areas import chi_squared_tail
 from rlite.numerics import power_families
 from rlite.numerics.brent import find_minimum
 from rlite.numerics.least_squares import QR
@@ -154,7 +153,7 @@ def test_transform(object_: Value, lambda_: Doubles) -> List:
     null = _criterion(qr, y, roots, as_str(member(object_, "family")))(powers)
     statistic = 2 * (null - as_float(member(object_, "llik")))
     columns = {"LRT": [statistic], "df": [len(powers)]}
-    columns["pval"] = as_strings(rcall("format.pval", chi_squared_tail(statistic, len(powers))))
+    columns["pval"] = as_strings(rcall("format.pval", 1 - as_float(rcall("pchisq", statistic, len(powers)))))
     return make_frame(columns, [f"LR test, lambda = ({' '.join(as_strings(rcall('round', powers, 2)))})"])
 
 

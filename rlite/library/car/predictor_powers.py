@@ -7,13 +7,12 @@ from collections.abc import Callable, Sequence
 from rlite.evaluator import Context, Doubles, builtin, generic, member, print_style, rcall, write
 from rlite.library.car.canvas import palette, scatter, top_legend
 from rlite.library.car.labels import identify
-from rlite.library.car.models import case_labels, model_frame
+from rlite.library.car.models import case_labels, model_frame, required_formula
 from rlite.library.car.power_estimates import power_family
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.graphics.formulas import formula_frame
 from rlite.library.stats.coefficient_tables import after_na, anova_table, print_coefficients, stars_or_option
 from rlite.library.stats.fits import Fit, present
-from rlite.library.stats.formulas import to_formula
 from rlite.library.stats.frame_variables import response_of
 from rlite.library.stats.model_frame import frame_of_call
 from rlite.library.stats.model_matrix import make_design
@@ -104,9 +103,9 @@ def box_tidwell_formula(
     context: Context, formula: Value, other_x: Value, data: Value, verbose: bool, tol: float, max_iter: int
 ) -> List:
     """The powers of the predictors in a formula, in a regression that also has those of `other.x`."""
-    whole = formula = to_formula(formula, context.caller)
+    whole = formula = required_formula(formula)
     if other_x is not None:
-        right = make_call("+", formula.args[-1], to_formula(other_x, context.caller).args[-1])
+        right = make_call("+", formula.args[-1], required_formula(other_x).args[-1])
         whole = Call(formula.fn, [*formula.args[:-1], right]).replace_attrs(formula.attrs)
     frame = frame_of_call(context, whole, data)
     design = make_design(make_terms(formula, names_of(frame)), frame)
@@ -150,7 +149,7 @@ def inv_tran_estimate(x: Doubles, y: Doubles, family: str, confidence: float) ->
         return len(y) * np.log(fit(power).rss / least) - cutoff
 
     lower, upper = (
-        find_root(excess, *sorted((best, end))).x if excess(end) > 0 else end for end in (-_WIDEST, _WIDEST)
+        find_root(excess, min(best, end), max(best, end)).x if excess(end) > 0 else end for end in (-_WIDEST, _WIDEST)
     )
     return make_list({"lambda": best, "lowerCI": lower, "upperCI": upper})
 

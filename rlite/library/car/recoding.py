@@ -117,7 +117,9 @@ def recode(
 @builtin("p, percents, adjust")
 def logit(p: Value, percents: bool | None, adjust: float | None) -> Value:
     """The log-odds of proportions or percentages, which are first moved inwards if any is at an end."""
-    values = as_doubles(rcall("+", p, 0.0))
+    if not is_numeric(p):
+        raise RError("non-numeric argument to binary operator")
+    values = as_doubles(p)
     if percents is None and (percents := bool((values > 1).any())):
         message("Note: largest value of p > 1 so values of p interpreted as percents")
     shares = values / 100 if percents else values

@@ -22,6 +22,7 @@ from rlite.values import (
     RError,
     Value,
     as_doubles,
+    as_float,
     dim_of,
     doubles,
     inherits,
@@ -211,5 +212,5 @@ def print_spread_level(x: Value) -> Value:
     """Prints the hinges of any groups, and the suggested power."""
     if member(x, "Statistics") is not None:
         rcall("print", member(x, "Statistics"))
-    write(f"\nSuggested power transformation:  {plain(member(x, 'PowerTransformation'))} \n")
+    write(f"\nSuggested power transformation:  {plain(as_float(member(x, 'PowerTransformation')))} \n")
     return x

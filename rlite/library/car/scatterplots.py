@@ -10,11 +10,10 @@ from rlite.library.car.canvas import palette, settings, start_plot, temporary_pa
 from rlite.library.car.distribution_plots import grouped_boxplots, split_cases
 from rlite.library.car.ellipses import add_ellipses
 from rlite.library.car.labels import case_numbers, identified, identify
-from rlite.library.car.models import forwarded
+from rlite.library.car.models import forwarded, required_formula
 from rlite.library.car.smoothers import add_smooth, draw_regression
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.graphics.formulas import formula_frame
-from rlite.library.stats.formulas import to_formula
 from rlite.values import (
     Array,
     Call,
@@ -128,7 +127,7 @@ def scatterplot(args: Args) -> Value:
 
 def _grouped_frame(args: Args) -> tuple[List, Value, str, Args]:
     """The variables of a formula; the groups after any bar, and their name; and the other arguments."""
-    formula = to_formula(args["formula"], args.context.caller)
+    formula = required_formula(args["formula"])
     right = formula.args[-1]
     if not is_call(right, "|"):
         frame, rest = formula_frame(args)

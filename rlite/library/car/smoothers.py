@@ -22,9 +22,14 @@ from rlite.syntax import parse_one
 from rlite.values import Array, List, RError, Value, as_bool, as_doubles, make_frame, make_list, warn
 from rlite.values.arrays import np
 
+#: With fewer, local fits pass through the points and leave no residuals to weigh.
+_FEWEST_NEIGHBOURS = 4.5
+
 
 def fit_curve(function: Value, x: Array, y: Array, **options: Any) -> Value:
     """`function(y ~ x)`, for a modelling function or its name."""
+    if function == "loess" and not options["span"] * len(x) > _FEWEST_NEIGHBOURS:
+        raise RError("too few points to smooth")
     function = library_function(function) if isinstance(function, str) else function
     given = [to_formula(parse_one("y ~ x"), current().global_env), make_frame({"x": x, "y": y}), *options.values()]
     return call_function(function, given, ["", "data", *options])
@@ -74,7 +79,7 @@ def draw_regression(style: Args, x: Array, y: Array) -> None:
     style.only("col lty lwd").call("lines", *scales.back(ends, line[0] + line[1] * ends))
 
 
-def loess_curves(style: Args, x: Array, y: Array, with_spread: bool) -> list[Array]:
+def _loess_curves(style: Args, x: Array, y: Array, with_spread: bool) -> list[Array]:
     """A grid and the smooth on it; then the smooth plus and less the spread of the residuals on each side."""
     options = {"span": style.number("span", 2 / 3), "degree": style.number("degree", 1)}
     tuning = {"family": style.text("family", "symmetric"), "iterations": style.number("iterations", 4)}
@@ -92,11 +97,11 @@ def loess_curves(style: Args, x: Array, y: Array, with_spread: bool) -> list[Arr
     return curves
 
 
-def _smooth_or_warn(style: Args, x: Array, y: Array, with_spread: bool) -> list[Array]:
+def smooth_or_warn(style: Args, x: Array, y: Array, with_spread: bool) -> list[Array]:
     for spread in (True, False) if with_spread else (False,):
         try:
             with private_errors():
-                return loess_curves(style, x, y, spread) if len(x) else []
+                return _loess_curves(style, x, y, spread) if len(x) else []
         except RError:
             warn("could not fit " + ("positive part of the spread" if spread else "smooth"))
     return []
@@ -143,7 +148,7 @@ def add_smooth(args: Args, is_on: bool, x: Array, y: Array, **defaults: Any) -> 
         call_function(
             style["smoother"], [rcall("c", x), rcall("c", y), style["col"], *scales.logs, with_spread, given], tags
         )
-    elif curves := _smooth_or_warn(style, *scales.forward(x, y), with_spread):
+    elif curves := smooth_or_warn(style, *scales.forward(x, y), with_spread):
         _draw_loess(style, scales, curves)
 
 
@@ -159,7 +164,7 @@ def loess_line(args: Args) -> Value:
         raise RError("'x' and 'y' lengths differ")
     style = args.only("col").defaults(col=palette(0)).but(dict(given.items()) if isinstance(given, List) else {})
     scales = _Scales(args.flag("log.x"), args.flag("log.y"))
-    curves = _smooth_or_warn(style, *scales.forward(x, y), args.flag("spread", args.flag("var")))
+    curves = smooth_or_warn(style, *scales.forward(x, y), args.flag("spread", args.flag("var")))
     if args.flag("draw"):
         if curves:
             _draw_loess(style, scales, curves)

@@ -9,7 +9,6 @@ from rlite.library.stats.model_matrix import design_of_fit
 from rlite.numerics.specification import regress
 from rlite.values import (
     NA_REAL,
-    Array,
     RError,
     Value,
     Vector,
@@ -24,6 +23,7 @@ from rlite.values import (
     doubles,
     inherits,
     is_frame,
+    is_numeric,
     warn,
 )
 from rlite.values.arrays import np
@@ -90,15 +90,13 @@ def vif_of_model(context: Context, object_: Value) -> Vector:
     return doubles((unscaled * np.square(x - x.mean(axis=0)).sum(axis=0))[1:], fit.names[1:])
 
 
-def _shaped_like(x: Value, numbers: Array) -> Vector:
-    return doubles(numbers).replace_attrs(attrs_of(x))
-
-
 @builtin("x")
 def logit(x: Value) -> Value:
     """The log-odds of probabilities; NA outside the open interval from 0 to 1."""
-    p = as_doubles(rcall("+", x, 0.0))
-    return _shaped_like(x, np.where((p > 0) & (p < 1), np.log(p / (1 - p)), NA_REAL))
+    if not is_numeric(x):
+        raise RError("non-numeric argument to binary operator")
+    p = as_doubles(x)
+    return doubles(np.where((p > 0) & (p < 1), np.log(p / (1 - p)), NA_REAL)).replace_attrs(attrs_of(x))
 
 
 @builtin("x")

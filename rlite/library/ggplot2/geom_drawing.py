@@ -28,7 +28,7 @@ def _restyled(table: Table, options: Options, part: str) -> Table:
 
 def _step(sketch: Sketch, table: Table, view: View) -> None:
     direction = sketch.options.choice("direction", "hv vh mid")
-    for part in table.split("group"):
+    for part in table.take(np.argsort(table["x"], kind="stable")).split("group"):
         x, y = part["x"], part["y"]
         doubled = np.repeat(np.arange(part.size), 2)
         across, up = {"hv": (x[doubled[1:]], y[doubled[:-1]]), "vh": (x[doubled[:-1]], y[doubled[1:]])}.get(

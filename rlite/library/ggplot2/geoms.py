@@ -153,7 +153,7 @@ GEOMS = {
     "point": Geom("x y", _POINT, "point", ""),
     "path": Geom("x y", _LINE, "path"),
     "line": Geom("x y", _LINE, "path", _ENDS, _sorted, "given"),
-    "step": Geom("x y", _LINE, "path", _ENDS + " direction", _sorted, "given"),
+    "step": Geom("x y", _LINE, "path", _ENDS + " direction", _unchanged, "given"),
     "quantile": Geom("x y", _LINE | _ACCENT, "path"),
     "contour": Geom("x y", _LINE | _ACCENT, "path"),
     "segment": Geom("x y", _LINE, "path", optional="xend yend"),

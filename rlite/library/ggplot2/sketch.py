@@ -77,7 +77,7 @@ def _justified(column: Value, places: Array) -> list[float]:
     def one(given: Any, place: float) -> float:
         if given in ("inward", "outward"):
             return 0.5 if place == 0.5 else float((place > 0.5) == (given == "inward"))
-        return JUSTIFICATION.get(given, 0.5) if isinstance(given, str) or given is None else given
+        return JUSTIFICATION.get(given or "", 0.5) if isinstance(given, str) or given is None else given
 
     return list(map(one, column.tolist(), places.tolist()))
 

@@ -89,6 +89,8 @@ def confusion(object_: Value, newx: Value, newy: Value, family: Choice, dots: Do
         raise RError("confusion available only for binomial or multinomial family")
     y, _, names = binomial_response(newy)
     classes = strings(names or ["1", "2"])
+    if len(classes) != 2:
+        raise RError("'newy' must have two classes")
     truth = classes.take((y > 0.5).astype(int))
     tables = [
         rcall("table", **{"Predicted": classes.take((eta > 0).astype(int)), "True": truth})
@@ -101,8 +103,8 @@ def confusion(object_: Value, newx: Value, newy: Value, family: Choice, dots: Do
 @builtin("x, digits = 4L, ...", method=("print", "confusion.table"), visible=False)
 def print_confusion(x: Vector, digits: int) -> Value:
     """Prints a confusion table with its totals and the share that is right."""
-    counts, labels = as_matrix(x), dimnames_of(x) or []
-    if len(labels) != 2 or None in labels:
+    counts, labels = as_matrix(x), [axis for axis in dimnames_of(x) or () if axis]
+    if len(labels) != 2:
         raise RError("invalid 'confusion.table' object")
     totals = np.c_[counts, counts.sum(axis=1)]
     cells = np.vstack([totals, totals.sum(axis=0)])

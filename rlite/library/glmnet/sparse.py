@@ -58,11 +58,15 @@ _CLASSES = (*_SPARSE.values(), *_FULL.values())
 _MOST_NAMED_COLUMNS = 10
 
 
+def _class_named(kind: str) -> Value:
+    return with_attr(strings([kind]), "package", "Matrix")
+
+
 def _marked(matrix: Value, is_sparse: bool) -> Value:
     kind = (_SPARSE if is_sparse else _FULL).get(type_of(matrix))
     if kind is None or len(dim_of(matrix) or ()) != 2:
         return dense(matrix)
-    return with_attr(matrix, "class", with_attr(strings([kind]), "package", "Matrix"))
+    return with_attr(matrix, "class", _class_named(kind))
 
 
 def sparse(matrix: Value) -> Value:
@@ -172,7 +176,7 @@ def multiply(x: Value, y: Value) -> Value:
 def _bound(name: str, parts: Dots) -> Value:
     joined = call_function(library_function(name), [*map(dense, parts)], parts.tags, name=name)
     across = 0 if name == "cbind" else 1
-    first = parts.values[0]
+    first = next(iter(parts), None)
     if dim_of(first) is None and names_of(first) and length(first) == (dim_of(joined) or (0, 0))[across]:
         joined = rcall("colnames<-" if across else "rownames<-", joined, value=names_of(first))
     return _marked(joined, any(map(_is_sparse, parts)))
@@ -212,7 +216,9 @@ def slot(object_: Vector, name: str) -> Value:
 @builtin("object, ...", method=("str", "dgCMatrix"), visible=False)
 def structure(object_: Vector, dots: Dots) -> None:
     """Shows the compressed-column form of a sparse matrix."""
-    formal = S4Object({name: box(part) for name, part in _slots(object_).items()} | {"class": object_.attrs["class"]})
+    formal = S4Object(
+        {name: box(part) for name, part in _slots(object_).items()} | {"class": _class_named("dgCMatrix")}
+    )
     call_function(library_function("str.default"), [formal, *dots], ["", *dots.names])
 
 

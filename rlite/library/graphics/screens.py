@@ -99,7 +99,8 @@ def close_screen(n: Integers | None, all_screens: bool) -> Value:
     paper = canvas()
     if not paper.screens or (n is None and not all_screens):
         return _numbers(paper)
-    paper.screens = {number: kept for number, kept in paper.screens.items() if not all_screens and number not in n}
+    closed = paper.screens if all_screens or n is None else n
+    paper.screens = {number: kept for number, kept in paper.screens.items() if number not in closed}
     if not paper.screens:
         paper.screen, (paper.pars, paper.fixed) = 0, paper.screens_replaced
         paper.measure()

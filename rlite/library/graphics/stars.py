@@ -74,7 +74,8 @@ def _key(args: Args, names: Value, angles: Array) -> None:
     places = (angles[:-1] + angles[1:]) / 2 if args.flag("draw.segments") else angles[:-1]
     for label, angle in zip(labels_of(args.get("key.labels", names)), places):
         direction = np.array([np.cos(angle), np.sin(angle)])
-        draw_text(*centre + 1.1 * size * direction, [label], args.only("cex xpd").but(adj=(1 - direction) / 2))
+        across, up = centre + 1.1 * size * direction
+        draw_text(across, up, [label], args.only("cex xpd").but(adj=(1 - direction) / 2))
 
 
 @drawing(

@@ -48,8 +48,8 @@ def assocplot(args: Args) -> None:
     )
     start_plot(Args(), [0, (room + gaps[0]).sum()], [0, (above + below + gaps[1]).sum()])
     middle, base = np.meshgrid(across, up, indexing="ij")
-    edges = middle - widths / 2, base, middle + widths / 2, base + heights
-    draw_rectangles(*map(np.ravel, edges), Args().but(col=[colours[int(low)] for low in (heights < 0).ravel()]))
+    left, bottom, right, top = map(np.ravel, (middle - widths / 2, base, middle + widths / 2, base + heights))
+    draw_rectangles(left, bottom, right, top, Args().but(col=[colours[int(low)] for low in (heights < 0).ravel()]))
     rows, columns = dimnames_of(x) or (None, None)
     axis(Args().but(side=1, at=across, labels=rows or True, tick=False))
     axis(Args().but(side=2, at=up, labels=columns[::-1] if columns else True, tick=False))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Choice, Context, Doubles, builtin, generic, rcall, write
+from rlite.evaluator import Choice, Context, Doubles, Optional, builtin, generic, rcall, write
 from rlite.library.stats.frame_variables import response_of
 from rlite.library.stats.model_frame import build_frame
 from rlite.library.stats.model_matrix import make_design
@@ -163,7 +163,9 @@ def regsubsets_default(
     return make_list(parts, classes="regsubsets")
 
 
-@builtin(f"x, data, weights = NULL, {_OPTIONS}", method=("regsubsets", "formula"), ignore="weights")
+@builtin(
+    f"x, data, weights = NULL, {_OPTIONS}, subset, na.action", method=("regsubsets", "formula"), ignore="weights subset"
+)
 def regsubsets_formula(
     x: Value,
     data: Value | None,
@@ -175,11 +177,13 @@ def regsubsets_formula(
     method: Choice,
     really_big: bool,
     nested: bool | None,
+    na_action: Optional,
     context: Context,
 ) -> Value:
     """The best subsets of the columns of a model matrix."""
     extras = [("weights", context.expr("weights"))] if context.supplied("weights") else []
-    frame = build_frame(x, data, context.caller, extras=extras)
+    rows = context.expr("subset") if context.supplied("subset") else None
+    frame = build_frame(x, data, context.caller, rows, na_action, extras)
     design, weights = make_design(attr(frame, "terms"), frame), frame.get("(weights)")
     parts = select(
         design[:][:, 1:],

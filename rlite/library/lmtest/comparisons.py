@@ -101,7 +101,7 @@ def _numbered(columns: dict[str, Any], title: str, descriptions: Sequence[str]) 
 
 
 @builtin("object, ..., name = NULL", method=("lrtest", "default"))
-def lrtest(context: Context, object_: Value, dots: Dots, name: Value) -> List:
+def lrtest(context: Context, object_: Value, dots: Dots, name: Function | None) -> List:
     """Likelihood ratio tests of each model against the one before."""
     models = _models(context, object_, dots)
     likelihoods = [rcall("logLik", model) for model in models]
@@ -132,7 +132,9 @@ def _wald_columns(test: str, df: Array, statistics: Array, df_error: Array) -> d
 
 
 @builtin("object, ..., vcov = NULL, test, name = NULL", method=("waldtest", "default", "lm"))
-def waldtest(context: Context, object_: Value, dots: Dots, vcov: Value, test: str | None, name: Value) -> List:
+def waldtest(
+    context: Context, object_: Value, dots: Dots, vcov: Value, test: str | None, name: Function | None
+) -> List:
     """Wald tests of each model against the one before."""
     models = _models(context, object_, dots)
     if len(models) > 2 and vcov is not None and not isinstance(vcov, Function):

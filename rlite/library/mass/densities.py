@@ -52,6 +52,8 @@ def sheather_jones_width(x: Doubles, nb: int, lower: float | None, upper: float 
 def _width(rule: str, x: Doubles, lower: float | None, upper: float | None, **options: Value) -> float:
     """A width is four standard deviations."""
     ends = {name: end / 4 for name, end in (("lower", lower), ("upper", upper)) if end is not None}
+    if not all(0 < end < np.inf for end in ends.values()):
+        raise RError("'lower' and 'upper' must be positive")
     return 4 * as_float(rcall(rule, x, **ends, **options))
 
 

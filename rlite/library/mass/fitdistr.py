@@ -182,7 +182,7 @@ def print_fitdistr(x: List, digits: int | None) -> List:
     cells = np.array(
         [[f" {text}" for text in texts[: len(names)]], [f"({text})" for text in texts[len(names) :]]], object
     )
-    headers = [" " * max((len(texts[0]) + 2 - len(name)) // 2 + 1, 0) + name for name in names]
+    headers = [" " * max((len(texts[0]) + 2 - len(name)) // 2, 0) + f" {name} " for name in names]
     print_default(make_matrix(cells, ["", ""], headers), quote=False)
     return x
 

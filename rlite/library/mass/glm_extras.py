@@ -17,7 +17,6 @@ from rlite.values import (
     as_matrix,
     attr,
     doubles,
-    length,
     make_list,
     make_matrix,
     names_of,
@@ -32,9 +31,10 @@ generic("gamma.shape", "object, ...", "The maximum-likelihood estimate of the sh
 @builtin("obj, cf = 1:2, p = 0.5", name="dose.p")
 def dose_p(obj: Value, cf: Value, p: Doubles) -> Value:
     """The doses at which a binomial model predicts the proportions `p`, with standard errors."""
-    if length(cf) != 2:
+    chosen = as_doubles(subset(rcall("coef", obj), [cf]))
+    if len(chosen) != 2:
         raise RError("non-conformable arguments")
-    intercept, slope = as_doubles(subset(rcall("coef", obj), [cf]))
+    intercept, slope = chosen
     doses = (read_family(rcall("family", obj)).link.link(p) - intercept) / slope
     gradients, labels = (
         np.c_[np.ones(len(p)), doses] / slope,

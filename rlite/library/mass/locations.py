@@ -30,6 +30,8 @@ def huber(y: Doubles, k: float, tol: float) -> Value:
     """Huber's estimate of location, with the MAD for its scale."""
     y = y[~np.isnan(y)]
     scale, centre = as_float(rcall("mad", y)), float(np.median(y))
+    if not k > 0:
+        raise RError("'k' must be positive")
     if not 0 < scale < math.inf:
         raise RError("cannot estimate scale: MAD is zero for this sample")
     while abs((better := y.clip(centre - k * scale, centre + k * scale).mean()) - centre) > max(tol, 1e-15) * scale:

@@ -105,8 +105,10 @@ def loglm(
     print_: bool,
 ) -> List:
     """Fits a hierarchical log-linear model by iterative proportional fitting."""
-    fitted = fitted or bool(fit)
-    table, terms, cells = _table_and_terms(context, to_formula(formula, context.caller), data)
+    fitted, formula = fitted or bool(fit), to_formula(formula, context.caller)
+    if not isinstance(formula, Call):
+        raise RError("invalid formula")
+    table, terms, cells = _table_and_terms(context, formula, data)
     parsed, start = read_terms(terms), cells if start is None else start
     axes = {f".v{k + 1}": k + 1 for k in range(length(attr(table, "dim")))}
     axes |= {name: k for k, name in enumerate(names_of(attr(table, "dimnames")) or (), 1)}

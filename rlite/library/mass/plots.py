@@ -6,6 +6,7 @@ import math
 
 from rlite.evaluator import Builtin, Dots, call_function, match_choice, rcall
 from rlite.library.graphics.arguments import Args, drawing
+from rlite.library.layouts import require_layout
 from rlite.library.mass.discriminants import cases_of
 from rlite.values import (
     Array,
@@ -126,6 +127,7 @@ def eqscplot(args: Args) -> None:
 def plot_lda(args: Args) -> None:
     """Draws the first two discriminant scores with the name of each case's group, or histograms of the only one."""
     fit = args.list_of("x")
+    require_layout("lda", fit)
     cases, groups = cases_of(fit, None, args.context.caller)
     scores = (as_matrix(cases) - as_matrix(fit.get("means")).mean(axis=0)) @ as_matrix(fit.get("scaling"))
     scores = scores[:, : int(args.number("dimen", scores.shape[1]))]

@@ -10,7 +10,7 @@ from typing import Any
 from rlite.evaluator import Choice, Context, Dots, Doubles, builtin, message, print_default, rcall, write
 from rlite.library.base.rows import take_rows
 from rlite.library.mass.negative_binomial import likelihood_ratio_table
-from rlite.library.mass.rlm import print_correlations
+from rlite.library.mass.rlm_methods import print_correlations
 from rlite.library.stats.coefficient_tables import digits_or
 from rlite.library.stats.extractors import padded
 from rlite.library.stats.fits import present
@@ -36,6 +36,7 @@ from rlite.values import (
     as_str,
     as_strings,
     attr,
+    box,
     combine,
     doubles,
     factor_codes,
@@ -61,7 +62,7 @@ def _problem(frame: List, design: Design, columns: Sequence[int], method: str) -
     count, weights, offset = design.shape[0], weights_of(frame), offset_of(frame)
     return Ordinal(
         design[:][:, columns],
-        factor_codes(response_of(frame)),
+        factor_codes(box(response_of(frame))),
         np.ones(count) if weights is None else weights,
         np.zeros(count) if offset is None else offset,
         method,

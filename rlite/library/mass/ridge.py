@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rlite.evaluator import Context, Dots, builtin, generic, rcall, write
 from rlite.library.graphics.arguments import Args, drawing
+from rlite.library.layouts import require_layout
 from rlite.library.stats.frame_variables import offset_of, response_of
 from rlite.library.stats.model_frame import frame_of_call
 from rlite.library.stats.model_matrix import make_design
@@ -72,6 +73,7 @@ def lm_ridge(context: Context, formula: Value, data: Value | None, lambda_: Vect
 
 def _paths(fit: List) -> Array:
     """The scaled coefficients, with a row for each lambda."""
+    require_layout("ridgelm", fit)
     return as_doubles(fit.get("coef")).reshape(-1, length(fit.get("scales")))
 
 

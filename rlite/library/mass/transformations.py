@@ -49,7 +49,7 @@ def _draw(x: Array, y: Array, xlab: Value, ylab: Value) -> None:
     left, right, bottom, top = as_doubles(rcall("par", "usr"))
     width, height = as_doubles(rcall("par", "pin"))
     rcall("abline", h=limit, lty=3)
-    rcall("text", x[0] + (right - left) / width / 10, limit + (top - bottom) / height / 10, " 95%")
+    rcall("text", x[0] + (right - left) / width / 10, limit + (top - bottom) / height / 10, " 95%", xpd=True)
     marks = [(x[best], y[best])] if 0 < best < len(x) - 1 else []
     for i in np.flatnonzero(np.diff(y > limit)).tolist():
         marks.append((x[i] + (limit - y[i]) * (x[i + 1] - x[i]) / (y[i + 1] - y[i]), limit))

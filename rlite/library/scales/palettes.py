@@ -86,7 +86,9 @@ def brewer(n: int, kind: str, palette: Value, direction: float) -> list[str | No
 
 def named_palette(name: str, count: int = 0) -> list[str] | None:
     """A ColorBrewer or viridis palette in `count` colours if it has that size, and else at its fullest."""
-    sizes = _tables().get(name, ("", []))[1]
+    kind, sizes = _tables().get(name, ("", []))
+    if kind == "qual" and count:
+        return sizes[-1][:count]
     return next((each for each in sizes if len(each) == count), sizes[-1]) if sizes else None
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import reduce
-
 from rlite.evaluator import Context, LazyDots, builtin, evaluate, library_function, rcall
 from rlite.library.base.rows import take_rows
 from rlite.library.stats.fits import Fit, present, qr_of
@@ -11,6 +9,7 @@ from rlite.library.stats.formulas import to_formula, with_arguments
 from rlite.library.stats.frame_variables import factor_levels, offset_of, response_of, weights_of
 from rlite.library.stats.lm import regress
 from rlite.library.stats.model_matrix import Design, make_design, matrix_design
+from rlite.library.stats.term_algebra import chain
 from rlite.library.stats.terms import formula_env, make_terms, read_terms
 from rlite.syntax import parse_one
 from rlite.values import (
@@ -85,9 +84,7 @@ def _in_strata(context: Context, terms: Call, position: int, data: Value, contra
 
     fixed = make_terms(formula(make_call("-", terms.args[-1], error)))
     labels = [parse_one(label) for label in read_terms(fixed).labels]
-    fixed = make_terms(
-        formula(reduce(lambda left, right: make_call("+", left, right), labels, float(parsed.intercept)))
-    )
+    fixed = make_terms(formula(chain("+", [float(parsed.intercept), *labels])))
     frame = _linear_model(context, formula(make_call("+", fixed.args[-1], error.args[0])), data, method="model.frame")
     if weights_of(frame) is not None:
         raise RError("weights are not supported in a multistratum aov() fit")

@@ -134,7 +134,9 @@ def _contrast_matrix(given: Value, weights: Array | None) -> Array:
 
 
 @builtin("object, contrast.obj, coef, data = NULL, ...", method=("se.contrast", "aov", "aovlist"))
-def se_contrast(context: Context, object_: List, contrast_obj: Promise, coef: Doubles | None, data: Value) -> Value:
+def se_contrast(
+    context: Context, object_: List, contrast_obj: Promise, coef: Doubles | None, data: List | None
+) -> Value:
     """For groups given as a list of flags, or for each column of a matrix of weights."""
     given = contrast_obj.force() if data is None else evaluate(contrast_obj.expr, data_scope(data, context.caller))
     contrasts, parts = _contrast_matrix(given, coef), projections(object_).items()

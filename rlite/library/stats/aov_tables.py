@@ -137,7 +137,7 @@ def model_tables(x: List, type_: Value, se: bool, cterms: Strings | None) -> Val
         raise RError("'cterms' argument must match terms in model object")
     variables = {label: names for label, names in every.items() if cterms is None or label in cterms}
     effects = {label: part.basis @ part.effects / part.efficiency for label, part in parts.items()}
-    roots = 1.0 if weights_of(frame) is None else np.sqrt(weights_of(frame))
+    roots = 1.0 if (weights := weights_of(frame)) is None else np.sqrt(weights)
     if len(next(iter(effects.values()), ())) != row_count(frame):
         raise unsupported("model.tables() with weights of zero")
     centre = effects.get("(Intercept)", np.zeros(row_count(frame)))

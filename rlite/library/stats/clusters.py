@@ -146,7 +146,8 @@ def _partition(cells: Array, centres: Array, algorithm: str, most: int) -> tuple
 
 
 @builtin(
-    'x, centers, iter.max = 10L, nstart = 1L, algorithm = c("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen"), trace = FALSE'
+    'x, centers, iter.max = 10L, nstart = 1L, algorithm = c("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen"), '
+    "trace = FALSE"
 )
 def kmeans(x: Value, centers: Value, iter_max: int, nstart: int, algorithm: Choice) -> List:
     """Divides the rows into groups with the least sum of squares about their means."""

@@ -314,6 +314,8 @@ def cancor(x: Value, y: Value, xcenter: Value, ycenter: Value) -> Value:
             if centring is True
             else doubles(recycle(as_doubles(centring), cells.shape[1]))
         )
+        if not np.isfinite(centre.data).all():
+            raise RError("NA/NaN/Inf in foreign function call (arg 1)")
         if not (qr := decompose(cells - centre.data)).rank:
             raise RError(f"'{name}' has rank 0")
         sides.append((qr, centre, columns and [columns[i] for i in qr.pivot[: qr.rank]]))

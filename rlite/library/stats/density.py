@@ -66,7 +66,10 @@ def _search(context: Context, x: Array, nb: int, scale: float) -> tuple[PairDist
         raise RError("sample is too sparse to find TD")
     largest = 1.144 * scale * len(x) ** -0.2
     lower = given("lower", 0.1 * largest)
-    return PairDistances(x, nb), lower, given("upper", largest), given("tol", 0.1 * lower)
+    upper, tol = given("upper", largest), given("tol", 0.1 * lower)
+    if not (0 < lower < upper < math.inf and tol > 0):
+        raise RError("'lower', 'upper' and 'tol' must be positive, and 'lower' less than 'upper'")
+    return PairDistances(x, nb), lower, upper, tol
 
 
 @builtin(f"{_SEARCH}, tol = 0.1 * lower", name=("bw.ucv", "bw.bcv"), ignore="lower upper tol")

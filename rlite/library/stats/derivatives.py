@@ -41,11 +41,13 @@ from rlite.values import (
 _RULES = {
     "exp": "exp(u) * du", "log": "du/u", "sin": "cos(u) * du", "cos": "-(sin(u) * du)", "tan": "du/cos(u)^2",
     "sinh": "cosh(u) * du", "cosh": "sinh(u) * du", "tanh": "du/cosh(u)^2", "pnorm": "dnorm(u) * du",
-    "dnorm": "-(u * dnorm(u) * du)", "asin": "du/sqrt(1 - u^2)", "acos": "-(du/sqrt(1 - u^2))", "atan": "du/(1 + u^2)",
-    "lgamma": "du * digamma(u)", "gamma": "du * (gamma(u) * digamma(u))", "digamma": "du * trigamma(u)",
+    "dnorm": "-(u * (dnorm(u) * du))", "asin": "du/sqrt(1 - u^2)", "acos": "-(du/sqrt(1 - u^2))",
+    "atan": "du/(1 + u^2)", "lgamma": "du * digamma(u)", "gamma": "du * (gamma(u) * digamma(u))",
+    "digamma": "du * trigamma(u)",
     "trigamma": "du * psigamma(u, 2L)", "expm1": "exp(u) * du", "log1p": "du/(1 + u)", "log2": "du/(u * log(2))",
-    "log10": "du/(u * log(10))", "sinpi": "cospi(u) * pi * du", "cospi": "-(sinpi(u) * pi * du)",
-    "tanpi": "pi * du/cospi(u)^2", "factorial": "du * (gamma(1 + u) * digamma(1 + u))", "lfactorial": "du * digamma(u + 1)",
+    "log10": "du/(u * log(10))", "sinpi": "cospi(u) * (pi * du)", "cospi": "-(sinpi(u) * (pi * du))",
+    "tanpi": "pi * du/cospi(u)^2", "factorial": "du * (factorial(u) * digamma(u + 1L))",
+    "lfactorial": "du * digamma(u + 1L)",
 }  # fmt: skip
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
 
@@ -262,7 +264,7 @@ def numeric_jacobian(
                 rcall("assign", name, Vector("double", point, variable.attrs), envir=trial)
                 ends.append(finite_values(expr, trial))
             columns.append((ends[0] - ends[1]) / (2 * step) if central else (ends[0] - base) / step)
-    return np.array(columns).reshape(-1, len(base)).T
+    return np.array(columns).reshape(len(columns), len(base)).T
 
 
 def child_env(parent: Env) -> Env:

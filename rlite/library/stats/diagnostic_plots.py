@@ -148,7 +148,9 @@ class _Panels:
         ylab = "|Std. Deviance resid.|" if self.is_glm else self.standard_label
         self.frame(expected, values, "Theoretical Quantiles", ylab, ylim=[low, high + 0.075 * (high - low)])
         if self.args.flag("qqline") and self.is_glm:
-            rcall("abline", 0, 1, lty=3, col="gray50")
+            quartiles, wanted = np.nanquantile(values, [0.25, 0.75]), t_quantile(np.array([0.625, 0.875]))
+            slope = np.ptp(quartiles) / np.ptp(wanted)
+            rcall("abline", quartiles[0] - slope * wanted[0], slope, lty=3, col="gray50")
         elif self.args.flag("qqline"):
             rcall("qqline", values, lty=3, col="gray50")
         self.name_largest(expected, values, values)
@@ -256,7 +258,7 @@ class _Panels:
             slope = size**2 / self.fit.rank
             end = right if slope * right < top else top / slope
             rcall("lines", [0, end], [0, slope * end], lty=2)
-            rcall("text", end, slope * end, plain(size), pos=4 if end == right else 3, offset=0.15, xpd=True)
+            rcall("text", end, slope * end, plain(size), pos=4 if end == right else 1, offset=0.15, xpd=True)
         self.name_largest(odds, self.cook, self.cook)
 
 

@@ -107,7 +107,8 @@ def _best_fit(model: analysis.FactorModel, start: Value, control: List) -> dict[
 
 
 @builtin(
-    'x, factors, data = NULL, covmat = NULL, n.obs = NA, subset, na.action, start = NULL, scores = c("none", "regression", "Bartlett"), '
+    "x, factors, data = NULL, covmat = NULL, n.obs = NA, subset, na.action, start = NULL, "
+    'scores = c("none", "regression", "Bartlett"), '
     'rotation = "varimax", control = NULL, ...',
     ignore="subset na.action",
 )
@@ -216,7 +217,8 @@ def print_factanal(x: List, digits: int, dots: Dots) -> List:
     write_lines(
         [
             f"\nTest of the hypothesis that {count} {'factor is' if count == 1 else 'factors are'} sufficient.",
-            f"The chi square statistic is {format_number(round(as_float(x.get('STATISTIC')), 2))} on {dof} degree{'s' * (dof != 1)} of freedom.",
+            f"The chi square statistic is {format_number(round(as_float(x.get('STATISTIC')), 2))} "
+            f"on {dof} degree{'s' * (dof != 1)} of freedom.",
             f"The p-value is {format_number(as_float(x.get('PVAL')), 3)} ",
         ]
     )

@@ -209,6 +209,8 @@ def _cook(cases: Cases, residuals: Array, spread: Array, hat: Array | None) -> V
     hat = cases.hat if hat is None else hat
     if len(hat) != residuals.shape[-1]:
         raise RError("the residuals and the influence measures differ in length")
+    if not np.size(spread):
+        raise RError("the residual scale has length zero")
     return cases.shaped((residuals / (spread * (1 - hat))) ** 2 * hat / cases.fit.rank)
 
 

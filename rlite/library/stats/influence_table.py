@@ -65,7 +65,7 @@ def _heading(title: str, x: List) -> Array:
 @builtin("x, digits, ...", method=("print", "infl"), visible=False)
 def print_influence(x: List, digits: int | None, dots: Dots) -> List:
     """Prints the measures, with a star beside each influential case."""
-    stars = ["*" if flagged else " " for flagged in _heading("Influence measures", x).any(axis=1)]
+    stars = ["*" if flags.any() else " " for flags in _heading("Influence measures", x)]
     write("\n")
     rcall("print", rcall("data.frame", x.get("infmat"), inf=stars), digits=digits_or(digits, 4), **dots.named())
     return x

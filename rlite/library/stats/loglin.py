@@ -45,7 +45,8 @@ def _axes(margin: Value, names: list[str], count: int) -> list[int]:
 
 def _parameter_list(fitted: Array, terms: list[tuple[int, ...]], table: Value, names: list[str]) -> List:
     mean, *effects = parameters(fitted, terms)
-    found, levels = {"(Intercept)": float(mean)}, dimnames_of(table)
+    found: dict[str, Value] = {"(Intercept)": float(mean)}
+    levels = dimnames_of(table)
     for term, cells in zip(terms, effects):
         own = [names[axis] for axis in term] if names else None
         shaped = (

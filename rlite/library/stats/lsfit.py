@@ -111,7 +111,7 @@ def ls_diag(ls_out: List) -> Value:
     student = standard * np.sqrt((fit.df - 1) / (fit.df - standard**2))
 
     def by_case(values: Array) -> Vector:
-        cells = np.full((len(fit.good), values.shape[1]), NA_REAL)
+        cells = np.full((fit.good.size, values.shape[1]), NA_REAL)
         cells[fit.good] = values
         return doubles(cells) if cells.shape[1] == 1 else make_matrix(cells, None, fit.responses)
 

@@ -34,7 +34,8 @@ from rlite.values import (
 _ENDINGS = (
     "Relative gradient close to zero.\nCurrent iterate is probably solution.",
     "Successive iterates within tolerance.\nCurrent iterate is probably solution.",
-    "Last global step failed to locate a point lower than x.\nEither x is an approximate local minimum of the function,\n"
+    "Last global step failed to locate a point lower than x.\n"
+    "Either x is an approximate local minimum of the function,\n"
     "the function is too non-linear for this algorithm,\nor steptol is too large.",
     "Iteration limit exceeded.  Algorithm failed.",
     "Maximum step size exceeded 5 consecutive times.\nEither the function is unbounded below,\n"
@@ -46,7 +47,7 @@ def _print_iteration(state: Descent, step: Array | None) -> None:
     write(f"iteration = {state.iterations}\n")
     for title, part in (
         ("Step:", step),
-        ("Parameters:", state.x),
+        ("Parameter:", state.x),
         ("Function Value", [state.value]),
         ("Gradient:", state.gradient),
     ):
@@ -149,7 +150,7 @@ def nlminb(
     if not (length(start) and len(lower) and len(upper)):
         raise RError("'d' must be a nonempty numeric (double) vector")
     names, low, high = names_vector(start), recycle(lower, length(start)), recycle(upper, length(start))
-    function, seen = with_dots(objective, dots), []
+    function, seen = with_dots(objective, dots), list[float]()
 
     def height(x: Array) -> float:
         value = as_float(function(doubles(x.copy(), names)))

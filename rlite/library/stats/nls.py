@@ -8,13 +8,14 @@ import numpy as np
 
 from rlite.evaluator import Choice, Context, Doubles, builtin, evaluate, evaluate_text, lookup_function, rcall, write
 from rlite.formatting.numbers import format_number
-from rlite.library.stats.derivatives import child_env, finite_values, numeric_jacobian
+from rlite.library.stats.derivatives import child_env
 from rlite.library.stats.fits import present
 from rlite.library.stats.formulas import to_formula
 from rlite.library.stats.frame_variables import weights_of
 from rlite.library.stats.model_frame import data_scope, frame_of_call
+from rlite.library.stats.nls_model import Model
 from rlite.library.stats.terms import formula_env
-from rlite.numerics.gauss_newton import Control, Outcome, gauss_newton, marquardt, projected
+from rlite.numerics.gauss_newton import Control, Outcome, gauss_newton, marquardt
 from rlite.numerics.least_squares import decompose
 from rlite.syntax import deparse
 from rlite.values import (
@@ -26,23 +27,15 @@ from rlite.values import (
     RError,
     Symbol,
     Value,
-    Vector,
     as_bool,
-    as_doubles,
     as_float,
     as_int,
     as_list,
-    as_matrix,
     as_strings,
     attr,
-    box,
-    coerce,
-    dim_of,
-    dimnames_of,
     doubles,
     inherits,
     is_atomic,
-    length,
     make_call,
     make_list,
     names_of,
@@ -54,108 +47,10 @@ from rlite.values import (
     with_class,
 )
 
-#: The `m` of a fit: functions that read what the fit left in their environment.
-_ACCESSORS = """list(resid = function() resid, fitted = function() rhs, formula = function() form,
-    deviance = function() sum(resid^2), lhs = function() lhs, gradient = function() gradient,
-    getPars = function() pars, getAllPars = function() allPars, getEnv = function() env,
-    Rmat = function() qr.R(qr(gradient)), predict = function(newdata = list(), qr = FALSE) {
-        value <- eval(form[[3L]], as.list(newdata), env)
-        if (length(linear)) drop(as.matrix(value) %*% linear) else value
-    })"""
-
-
-class Model:
-    """A formula whose parameters are variables of `env`. Where `partial`, its right side gives columns to regress on."""
-
-    def __init__(
-        self,
-        formula: Call,
-        env: Env,
-        start: dict[str, Value],
-        weights: Array | None,
-        partial: bool = False,
-        central: bool = False,
-    ) -> None:
-        self.formula, self.env, self.partial, self.central = formula, env, partial, central
-        self.start = {name: coerce(box(value), "double") for name, value in start.items()}
-        flat = rcall("unlist", make_list(self.start))
-        self.names, self.first = names_of(flat) or [], as_doubles(flat)
-        self.assign(self.first)
-        self.roots = np.ones(1) if weights is None else np.sqrt(weights)
-
-    def assign(self, x: Array) -> None:
-        for name, shape in self.start.items():
-            rcall("assign", name, Vector("double", x[: len(shape.data)].copy(), shape.attrs), envir=self.env)
-            x = x[len(shape.data) :]
-
-    def _parts(self, x: Array) -> tuple[Array, Array, Array]:
-        """The response, the right side as columns, and its derivatives; all weighted."""
-        self.assign(x)
-        y, right = as_doubles(evaluate(self.formula.args[0], self.env)), evaluate(self.formula.args[1], self.env)
-        columns, slopes = as_matrix(right) if self.partial else as_doubles(right)[:, None], attr(right, "gradient")
-        if slopes is None or length(slopes) != columns.size * len(x):
-            found = numeric_jacobian(
-                self.formula.args[1], list(self.start), self.env, 2.0 ** (-52 / (2 + self.central)), self.central
-            )
-        else:
-            found, labels = (
-                as_doubles(slopes).reshape(len(x), -1).T,
-                dimnames_of(slopes)[-1] if dim_of(slopes) else None,
-            )
-            found = (
-                found[:, [labels.index(name) for name in self.names]]
-                if sorted(labels or []) == sorted(self.names)
-                else found
-            )
-            finite_values(right, self.env)
-        count = max(len(y), len(columns))
-        if (
-            len(y) not in (1, count)
-            or len(columns) not in (1, count)
-            or len(self.roots) not in (1, count)
-            or not np.isfinite(y).all()
-        ):
-            raise RError(
-                "NA/NaN/Inf in foreign function call (arg 1)"
-                if len(y) == len(columns)
-                else "the two sides of the formula differ in length"
-            )
-        roots = np.broadcast_to(self.roots, count)
-        return (
-            y * roots,
-            columns * roots[:, None],
-            found.reshape((*columns.shape, len(x)), order="F") * roots[:, None, None],
-        )
-
-    def linearise(self, x: Array) -> tuple[Array, Array]:
-        y, columns, slopes = self._parts(x)
-        return projected(y, columns, slopes) if self.partial else (y - columns[:, 0], slopes[:, 0])
-
-    def accessors(self, x: Array) -> Value:
-        y, columns, slopes = self._parts(x)
-        right, linear, jacobian, names = evaluate(self.formula.args[1], self.env), np.ones(1), slopes[:, 0], self.names
-        if self.partial:
-            linear, labels = np.linalg.lstsq(columns, y)[0], dimnames_of(right)[1] if dim_of(right) else None
-            names = [*names, *(names_of(rcall("c", **{".lin": doubles(linear, labels)})) or [])]
-            right, jacobian = as_matrix(right) @ linear, np.hstack([np.einsum("ijk,j->ik", slopes, linear), columns])
-        found = {
-            "resid": y - columns @ linear,
-            "rhs": right,
-            "form": self.formula,
-            "gradient": jacobian,
-            "env": self.env,
-            "lhs": evaluate(self.formula.args[0], self.env),
-            "pars": doubles(x, self.names),
-            "shapes": self.start,
-            "allPars": doubles(np.append(x, linear)[: len(names)], names),
-            "linear": linear if self.partial else None,
-            "roots": self.roots,
-        }
-        return evaluate_text(_ACCESSORS, rcall("list2env", found, parent=rcall("baseenv")))
-
 
 @builtin(
-    "maxiter = 50, tol = 1e-5, minFactor = 1/1024, printEval = FALSE, warnOnly = FALSE, scaleOffset = 0, nDcentral = FALSE",
+    "maxiter = 50, tol = 1e-5, minFactor = 1/1024, printEval = FALSE, warnOnly = FALSE, "
+    "scaleOffset = 0, nDcentral = FALSE",
     name="nls.control",
 )
 def nls_control(
@@ -242,7 +137,8 @@ def _starting_values(formula: Call, scope: Env) -> tuple[Value, list[str]]:
         raise RError("no starting values supplied")
     listed = ", ".join(f"‘{name}’" for name in names)
     warn(
-        f"No starting values specified for some parameters.\nInitializing {listed} to '1.'.\nConsider specifying 'start' or using a selfStart model"
+        f"No starting values specified for some parameters.\nInitializing {listed} to '1.'.\n"
+        "Consider specifying 'start' or using a selfStart model"
     )
     return None, names
 
@@ -266,6 +162,8 @@ def nls(
 ) -> List:
     """Fits a nonlinear model by least squares."""
     formula = to_formula(formula, context.caller)
+    if not isinstance(formula, Call):
+        raise RError("invalid formula")
     formula = formula if len(formula.args) == 2 else Call(formula.fn, [0.0, *formula.args], None, formula.attrs)
     if data is not None and not isinstance(data, (List, Env)):
         raise RError("'data' must be a list or an environment")

@@ -9,27 +9,19 @@ import numpy as np
 from rlite.evaluator import (
     Choice,
     Dots,
-    Optional,
     builtin,
     call_function,
     evaluate,
-    message,
     print_default,
-    private_errors,
     rcall,
     write,
 )
 from rlite.formatting.numbers import format_number
 from rlite.library.stats.coefficient_tables import after_na, anova_table, digits_or, print_coefficients, stars_or_option
-from rlite.library.stats.derivatives import child_env
 from rlite.library.stats.model_printing import call_text, omission_note, significant
-from rlite.library.stats.nls import Model
-from rlite.numerics.gauss_newton import Control, gauss_newton
 from rlite.numerics.least_squares import unscaled_covariance
-from rlite.numerics.profiles import profile_limits
 from rlite.syntax import deparse
 from rlite.values import (
-    MISSING,
     NA_REAL,
     Array,
     List,
@@ -52,36 +44,35 @@ from rlite.values import (
     make_list,
     make_matrix,
     names_of,
-    unsupported,
     with_attr,
     with_attrs,
 )
 
 
-def _stored(fit: List, name: str) -> Value:
+def stored(fit: List, name: str) -> Value:
     return evaluate(Symbol(name), rcall("environment", as_list(fit.get("m")).get("resid")))
 
 
 def _weights(fit: List) -> Array:
-    return np.ones(length(_stored(fit, "resid"))) if fit.get("weights") is None else as_doubles(fit.get("weights"))
+    return np.ones(length(stored(fit, "resid"))) if fit.get("weights") is None else as_doubles(fit.get("weights"))
 
 
 @builtin("object, ...", method=("coef", "nls"))
 def coef_nls(object: List) -> Value:
     """The estimates of a nonlinear regression."""
-    return _stored(object, "allPars")
+    return stored(object, "allPars")
 
 
 @builtin("x, ...", method=("formula", "nls"))
 def formula_nls(x: List) -> Value:
     """The formula of a nonlinear regression."""
-    return _stored(x, "form")
+    return stored(x, "form")
 
 
 @builtin("object, ...", method=("deviance", "nls"))
 def deviance_nls(object: List) -> float:
     """The weighted sum of squared residuals."""
-    return math.fsum(as_doubles(_stored(object, "resid")) ** 2)
+    return math.fsum(as_doubles(stored(object, "resid")) ** 2)
 
 
 @builtin("object, ...", method=("nobs", "nls"))
@@ -99,18 +90,16 @@ def residual_df(object: List) -> int:
 @builtin("object, ...", method=("fitted", "nls"))
 def fitted_nls(object: List) -> Value:
     """The fitted values of a nonlinear regression."""
-    return with_attr(
-        rcall("napredict", object.get("na.action"), bare(_stored(object, "rhs"))), "label", "Fitted values"
-    )
+    return with_attr(rcall("napredict", object.get("na.action"), bare(stored(object, "rhs"))), "label", "Fitted values")
 
 
 @builtin('object, type = c("response", "pearson"), ...', method=("residuals", "nls"))
 def residuals_nls(object: List, type: Choice) -> Value:
     """The residuals of a nonlinear regression."""
-    values, label = as_doubles(_stored(object, "lhs")) - as_doubles(_stored(object, "rhs")), "Residuals"
+    values, label = as_doubles(stored(object, "lhs")) - as_doubles(stored(object, "rhs")), "Residuals"
     if type == "pearson":
         values, label = (
-            as_doubles(_stored(object, "resid")) / math.sqrt(deviance_nls(object) / residual_df(object)),
+            as_doubles(stored(object, "resid")) / math.sqrt(deviance_nls(object) / residual_df(object)),
             "Standardized residuals",
         )
     return with_attr(rcall("naresid", object.get("na.action"), values), "label", label)
@@ -137,7 +126,7 @@ def log_likelihood_nls(object: List) -> Value:
 
 
 def _unscaled(fit: List) -> Array:
-    return unscaled_covariance(np.linalg.qr(as_matrix(_stored(fit, "gradient")), "r"))
+    return unscaled_covariance(np.array(np.linalg.qr(as_matrix(stored(fit, "gradient")), "r")))
 
 
 @builtin("object, ...", method=("vcov", "nls"))
@@ -164,7 +153,7 @@ def summary_nls(object: List, correlation: bool) -> List:
     )
     parts = {
         "formula": formula_nls(object),
-        "residuals": _stored(object, "resid"),
+        "residuals": stored(object, "resid"),
         "sigma": sigma,
         "df": [len(t), df],
         "cov.unscaled": make_matrix(unscaled, names, names),
@@ -251,57 +240,3 @@ def anova_nls(object: List, dots: Dots) -> Value:
     return anova_table(
         columns, [str(number + 1) for number in range(len(fits))], ["Analysis of Variance Table\n", models]
     )
-
-
-def _profile(fit: List, index: int, error: float, cutoff: float) -> tuple[Array, Array]:
-    """Values of one parameter, and the signed root of the F statistic at each (Bates and Watts, section 6.1)."""
-    weights, best = as_doubles(_stored(fit, "roots")) ** 2, as_doubles(coef_nls(fit))
-    model = Model(formula_nls(fit), child_env(_stored(fit, "env")), dict(_stored(fit, "shapes").items()), weights)
-    others, least, points = np.arange(len(best)) != index, deviance_nls(fit), [(best[index], 0.0)]
-
-    def linearise(free: Array) -> tuple[Array, Array]:
-        trial[others] = free
-        residuals, jacobian = model.linearise(trial)
-        return residuals, jacobian[:, others]
-
-    for side in (-1, 1):
-        before, tau, trial = best, 0.0, best + side * cutoff / 5 * error * ~others
-        for _ in range(100):
-            free = trial[others]
-            try:
-                with private_errors():
-                    outcome = gauss_newton(linearise, free, Control()) if len(free) else None
-                    residuals = linearise(free if outcome is None else outcome.parameters)[0]
-            except RError:
-                break
-            root = side * np.sqrt((residuals @ residuals - least) / (least / residual_df(fit)))
-            if (outcome is not None and outcome.code) or not abs(root - tau) >= 0.1:
-                break
-            points.append((trial[index], root))
-            before, trial, tau = trial, trial + (trial - before) * cutoff / 5 / abs(root - tau), root
-            if abs(tau) > cutoff or abs(trial[index] - best[index]) > 10 * cutoff * error:
-                break
-    values, roots = np.array(sorted(points)).T
-    return values, roots
-
-
-@builtin("object, parm, level = 0.95, ...", method=("confint", "nls"))
-def confint_nls(object: List, parm: Optional, level: float) -> Value:
-    """Confidence intervals from the profile of the sum of squares."""
-    if _stored(object, "linear") is not None:
-        raise unsupported('profiling a fit by the algorithm "plinear"')
-    names, tails = names_of(coef_nls(object)) or [], np.array([1 - level, 1 + level]) / 2
-    numbers = integers(range(len(names)), names)
-    chosen = as_integers(numbers if parm is MISSING else rcall("[", numbers, parm))
-    if (chosen < 0).any():
-        raise RError("subscript out of bounds")
-    message("Waiting for profiling to be done...")
-    errors, cutoffs = np.sqrt(np.diag(as_matrix(vcov_nls(object)))), as_doubles(rcall("qt", tails, residual_df(object)))
-    reach = as_float(rcall("qt", 1 - (1 - level) / 8, residual_df(object)))
-    limits = np.array([profile_limits(*_profile(object, i, errors[i], reach), cutoffs) for i in chosen])
-    table = make_matrix(
-        np.where(np.isnan(limits), NA_REAL, limits),
-        [names[i] for i in chosen],
-        [f"{format_number(round(100 * tail, 1))}%" for tail in tails.tolist()],
-    )
-    return rcall("drop", table)

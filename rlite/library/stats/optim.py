@@ -146,7 +146,7 @@ def _minimise(problem: Problem, method: str, settings: dict[str, float]) -> Mini
         return minimisers.anneal(problem.value, x, problem.neighbour, lambda: as_float(rcall("runif", 1)), *cooling)
     first = problem.value(x)
     if most <= 0 or not len(x):
-        return Minimum(x, first, *((0, None) if method == "Nelder-Mead" else (1, 1)), 0)
+        return Minimum(x, first, 0, None, 0) if method == "Nelder-Mead" else Minimum(x, first, 1, 1, 0)
     if not math.isfinite(first):
         opening = "Function" if method == "CG" else "function"
         raise RError(
@@ -191,6 +191,7 @@ def optimum(
         warn("method L-BFGS-B uses 'factr' (and 'pgtol') instead of 'reltol' and 'abstol'")
     if count == 1 and method == "Nelder-Mead" and settings["warn.1d.NelderMead"]:
         warn('one-dimensional optimization by Nelder-Mead is unreliable:\nuse "Brent" or optimize() directly')
+    estimate: Value
     if method == "Brent":
         if count != 1:
             raise RError('method = "Brent" is only available for one-dimensional optimization')

@@ -50,9 +50,14 @@ def droppable(model: Scope, lower: Scope) -> list[str]:
     return [model[term] for term in free if not any(term < other for other in interactions)]
 
 
-def addable(model: Scope, upper: Scope) -> list[str]:
-    """The terms of `upper` that the model lacks and that contain no other such term."""
-    _require_within(model, upper, "upper scope has term{} {} not included in model")
+def addable(model: Scope, upper: Scope, names_strays: bool = False) -> list[str]:
+    """The terms of `upper` that the model lacks and that contain no other such term.
+
+    Only in a stepwise search does R name the terms that `upper` leaves out.
+    """
+    _require_within(
+        model if names_strays else dict.fromkeys(model, "NA"), upper, "upper scope has term{} {} not included in model"
+    )
     absent = [term for term in upper if term not in model]
     return [upper[term] for term in absent if len(term) == 1 or not any(other < term for other in absent)]
 

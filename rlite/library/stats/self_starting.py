@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlite.evaluator import Context, Strings, builtin, call_function, constant, evaluate, evaluate_text, muffled, rcall
+from rlite.evaluator import Builtin, Context, builtin, call_function, constant, evaluate, force, muffled, rcall
 from rlite.library.stats.derivatives import gradient_code
 from rlite.library.stats.model_frame import data_scope
 from rlite.numerics.gauss_newton import marquardt
@@ -27,10 +27,13 @@ from rlite.values import (
     class_of,
     doubles,
     inherits,
+    make_frame,
     make_list,
     make_matrix,
+    strings,
     with_attr,
     with_attrs,
+    with_class,
 )
 
 
@@ -63,6 +66,12 @@ _CURVES = {
         "A1 * exp(-exp(lrc1) * input) + A2 * exp(-exp(lrc2) * input)",
         {"lrc1": "log rate", "lrc2": "slower"},
     ),
+    "SSfol": Curve(
+        "Dose input",
+        "lKe lKa lCl",
+        "Dose * exp(lKe + lKa - lCl) * (exp(-exp(lKe) * input) - exp(-exp(lKa) * input))/(exp(lKa) - exp(lKe))",
+        {"lKe": "slower", "lKa": "faster", "lCl": "log scale"},
+    ),
     "SSweibull": Curve(
         "x", "Asym Drop lrc pwr", "Asym - Drop * exp(-exp(lrc) * x^pwr)", {"lrc": "log scale", "pwr": "power"}
     ),
@@ -77,29 +86,34 @@ def _candidates(kind: str, x: Array) -> Array:
         "signed width": np.append(widths, -widths),
         "log rate": -np.log(widths),
         "slower": -np.log(widths[-3:] * 1.3),
+        "faster": -np.log(widths[:5]),
         "log scale": np.linspace(-20, 2, 23),
         "power": np.geomspace(0.5, 8, 7),
         "ratio": np.exp(-1 / widths),
     }[kind]
 
 
-@builtin("name, mCall, data, LHS, ...", name=".initialCurve")
-def initial_curve(name: str, mCall: Value, data: Value, LHS: Value) -> Value:
+def _initial_values(curve: Curve, call: Value, data: Value, response: Value) -> Value:
     """The least-squares parameters of a standard curve: the best of a grid of its nonlinear ones, refined."""
-    curve, given, scope = _CURVES[name], dict(as_list(mCall).items()), data_scope(data, rcall("globalenv"))
-    x, y = as_doubles(evaluate(given[curve.inputs], scope)), as_doubles(evaluate(LHS, scope))
+    given, scope = dict(as_list(call).items()), data_scope(data, rcall("globalenv"))
+    if absent := [name for name in (*curve.inputs.split(), *curve.parameters.split()) if name not in given]:
+        raise RError(f'argument "{absent[0]}" is missing, with no default')
+    inputs = {name: as_doubles(evaluate(given[name], scope)) for name in curve.inputs.split()}
+    x, y = inputs[curve.inputs.split()[-1]], as_doubles(evaluate(response, scope))
     names, formula = curve.parameters.split(), parse_one(curve.formula)
     if len(np.unique(x)) <= len(names) or len(x) != len(y):
         raise RError("too few distinct input values to fit the model")
     linear = np.array([parameter not in curve.searched for parameter in names])
 
     def values(parameters: Array) -> Array:
-        bound = make_list(dict(zip(names, parameters.tolist())) | {curve.inputs: x})
+        bound = make_list(dict(zip(names, parameters.tolist())) | inputs)
         return np.nan_to_num(as_doubles(evaluate(formula, data_scope(bound, scope))), nan=1e50).clip(-1e50, 1e50)
 
     def completed(nonlinear: Sequence[float]) -> Array:
         parameters, units = np.zeros(len(names)), np.eye(len(names))[linear]
         parameters[~linear] = nonlinear
+        if not linear.any():
+            return parameters
         return (
             parameters + np.linalg.lstsq(np.column_stack([values(parameters + unit) for unit in units]), y)[0] @ units
         )
@@ -117,26 +131,27 @@ def initial_curve(name: str, mCall: Value, data: Value, LHS: Value) -> Value:
     return doubles(best, [deparse(given[parameter]) for parameter in names])
 
 
-@builtin("value, call, names", name=".curveGradient")
-def curve_gradient(value: Value, call: Call, names: Strings) -> Value:
-    """A curve's value, with its gradient under the caller's names, or without one if they are not all names."""
-    given = dict(call.tagged_args())
-    if not all(isinstance(given.get(name), Symbol) for name in names):
-        return with_attr(value, "gradient", None)
-    return with_attr(
-        value, "gradient", make_matrix(as_matrix(attr(value, "gradient")), None, [given[name].name for name in names])
-    )
-
-
 def _standard_model(name: str) -> Value:
     curve = _CURVES[name]
     names = curve.parameters.split()
-    value = deparse(gradient_code(parse_one(curve.formula), names))
-    return evaluate_text(
-        f"stats::selfStart(function({curve.inputs}, {', '.join(names)}) .curveGradient({value}, match.call(), c{tuple(names)}), "
-        f"function(mCall, data, LHS, ...) .initialCurve('{name}', mCall, data, LHS), c{tuple(names)})",
-        rcall("globalenv"),
-    )
+    formals, code = [*curve.inputs.split(), *names], gradient_code(parse_one(curve.formula), names)
+
+    def model(context: Context) -> Value:
+        if absent := [formal for formal in formals if not context.supplied(formal)]:
+            raise RError(f'argument "{absent[0]}" is missing, with no default')
+        given = make_list({formal: force(context.argument(formal)) for formal in formals})
+        value, written = evaluate(code, data_scope(given, rcall("baseenv"))), [context.expr(each) for each in names]
+        if not all(isinstance(each, Symbol) for each in written):
+            return with_attr(value, "gradient", None)
+        slopes = as_matrix(attr(value, "gradient"))
+        return with_attr(value, "gradient", make_matrix(slopes, None, [each.name for each in written]))
+
+    def initial(mCall: Value, data: Value, LHS: Value) -> Value:
+        return _initial_values(curve, mCall, data, LHS)
+
+    function = Builtin(name, "stats", ", ".join(formals), model)
+    function.ignored, function.__doc__ = formals, f"The self-starting model {curve.formula}."
+    return selfStart(function, Builtin("initial", "stats", "mCall, data, LHS, ...", initial), strings(names))
 
 
 for _name in _CURVES:
@@ -161,3 +176,16 @@ def getInitial(context: Context, object: Call, data: Value) -> Value:
         raise RError(f"no 'getInitial' method found for \"{class_of(function)[0]}\" objects")
     call = as_list(rcall("match.call", function, right))
     return call_function(attr(function, "initial"), [call, data, object.args[0]], ["mCall", "data", "LHS"])
+
+
+@builtin("x, y, data = NULL")
+def sortedXyData(context: Context, x: Value, y: Value, data: Value) -> Value:
+    """The distinct values of `x` in order, each with the mean of its `y`."""
+    scope = data_scope(data, context.caller)
+    at, heights = (as_doubles(rcall("eval", each, scope)) for each in (x, y))
+    if len(at) != len(heights):
+        raise RError("arguments must have same length")
+    known = ~np.isnan(at + heights)
+    distinct, group = np.unique(at[known], return_inverse=True)
+    means = np.bincount(group, heights[known]) / np.bincount(group)
+    return with_class(make_frame({"x": distinct, "y": means}), "sortedXyData", "data.frame")

@@ -66,7 +66,7 @@ def bounds(context: Context, model: Value, scope: Value, direction: str) -> tupl
     elif scope is not MISSING and scope is not None:
         upper = updated_scope(model, scope, context.caller)
     droppable(scope_of(model), lower)
-    addable(scope_of(model), upper or scope_of(model))
+    addable(scope_of(model), upper or scope_of(model), names_strays=True)
     return None if direction == "forward" else lower, None if direction == "backward" else upper
 
 

@@ -16,7 +16,13 @@ def two_sided(statistic: Array, df: float = float("inf")) -> Array:
     """For t statistics, which are normal if `df` is infinite."""
     from scipy.special import ndtr, stdtr
 
-    return _keeping_nan(statistic, 2 * (ndtr(-np.abs(statistic)) if df == np.inf else stdtr(df, -np.abs(statistic))))
+    below = -np.abs(statistic)
+    area = ndtr(below) if df == np.inf else stdtr(df, below)
+    if df < np.inf and np.any(area == 0):  # scipy gives 0 where R goes on through the subnormal numbers
+        from rlite.numerics.distributions import law
+
+        area = np.where(area == 0, np.exp(law("t").probability(below, df, log=True)), area)
+    return _keeping_nan(statistic, 2 * area)
 
 
 def chi_squared_tail(statistic: Any, df: Any) -> Array:

@@ -54,7 +54,7 @@ def _carrier(args: Args, frame: List, label: str, transformed: bool) -> tuple[st
     """The variable inside a term, such as `x` in `log(x)`, with its name."""
     model, code = args["model"], parse_one(label)
     if isinstance(code, Call) and (transformed or is_factor(frame.get(label))) and frame.get(label) is not None:
-        return label, frame.get(label)
+        return label if transformed else deparse(code.args[0] if code.args else code), frame.get(label)
     while isinstance(code, Call) and code.args:
         code = code.args[0]
     name = deparse(code)
@@ -148,6 +148,8 @@ def _draw(args: Args, term: _Term, labels: dict[str, Value]) -> None:
             )
     if args.flag("rug"):
         rcall("rug", rcall("jitter", x))
+        if args.flag("partial.resid"):
+            rcall("rug", term.partial, side=2)
 
 
 @drawing(

@@ -48,7 +48,8 @@ def _label_inches(labels: Sequence[str], cex: Value) -> Array:
 
 
 @drawing(
-    'x, labels = NULL, hang = 0.1, check = TRUE, axes = TRUE, frame.plot = FALSE, ann = TRUE, main = "Cluster Dendrogram", '
+    "x, labels = NULL, hang = 0.1, check = TRUE, axes = TRUE, frame.plot = FALSE, ann = TRUE, "
+    'main = "Cluster Dendrogram", '
     'sub = NULL, xlab = NULL, ylab = "Height", ...',
     method=("plot", "hclust"),
 )
@@ -194,8 +195,9 @@ def _ordering(args: Args, name: str, cells: Array, labels: Any) -> tuple[Value, 
 
 
 @drawing(
-    "x, Rowv = NULL, Colv, distfun, hclustfun, reorderfun, add.expr, symm = FALSE, revC, scale, na.rm = TRUE, margins = c(5, 5), "
-    "ColSideColors, RowSideColors, cexRow, cexCol, labRow = NULL, labCol = NULL, main = NULL, xlab = NULL, ylab = NULL, "
+    "x, Rowv = NULL, Colv, distfun, hclustfun, reorderfun, add.expr, symm = FALSE, revC, scale, na.rm = TRUE, "
+    "margins = c(5, 5), ColSideColors, RowSideColors, cexRow, cexCol, labRow = NULL, labCol = NULL, "
+    "main = NULL, xlab = NULL, ylab = NULL, "
     "keep.dendro = FALSE, verbose = FALSE, ...",
     lazy="add.expr",
 )
@@ -254,6 +256,8 @@ def heatmap(args: Args) -> Value:
         ):
             rcall("par", mar=margins if name in args else [0.0] * 4)
             if name in args:
+                if length(args[name]) != len(order):
+                    raise RError(f"'{name}' must be a character vector of length n{name[:3].lower()}(x)")
                 band = np.arange(len(order), dtype=float)[None]
                 rcall("image", band if name[0] == "R" else band.T, col=box(args[name]).take(order), axes=False)
             else:

@@ -1,0 +1,27 @@
+# The bootstrap and its confidence intervals
+library(boot)
+ratio <- function(d, w) sum(d$x * w)/sum(d$u * w)
+set.seed(1); b <- boot(city, ratio, R = 999, stype = "w"); b
+boot.ci(b, conf = c(0.90, 0.95), type = c("norm", "basic", "perc", "bca"))
+mf <- function(d, i) c(mean(d[i]), var(d[i])/length(i))
+set.seed(2); b <- boot(aircondit$hours, mf, 999); boot.ci(b)
+boot.ci(b, type=c("norm","basic","stud"))
+boot.ci(b, type="stud", h=log, hdot=function(x) 1/x, hinv=exp)
+boot.ci(b, type="norm")
+boot.ci(b, type="norm", index=1)
+boot.ci(b, type="basic")
+boot.ci(b, type=c("perc","bca"), conf=c(.8,.99))
+boot.ci(b, type=c("norm","bca"), index=2)
+boot.ci(b, type="perc")$percent
+boot.ci(b, type="norm")$normal
+norm.ci(b)
+set.seed(2); boot.ci(boot(mtcars$mpg, function(d,i) median(d[i]), 200))
+set.seed(2); boot.ci(boot(mtcars$wt, function(d,i) mean(d[i]), 200), type="bca")
+set.seed(2); boot.ci(boot(Nile*100, function(d,i) mean(d[i]), 200), type=c("norm","perc"))
+set.seed(3); boot(gravity, function(d, i) mean(d$g[i]), 99, strata=gravity$series)
+set.seed(3); boot(aircondit$hours, mean, 99, sim="parametric", ran.gen=function(d, m) rexp(length(d), 1/m), mle=108)
+set.seed(3); boot(aircondit$hours, mf, 99, sim="balanced")
+set.seed(3); boot(cars, function(d,i) cor(d$speed, d$dist[i]), 99, sim="permutation")
+var.linear(empinf(b))
+norm.ci(t0 = 2, var.t0 = 0.25, conf = c(0.9, 0.95))
+set.seed(1); boot.ci(boot(cars$dist, function(d,i) sd(d[i]), 40), type="bca")

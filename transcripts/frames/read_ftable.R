@@ -1,0 +1,6 @@
+path <- tempfile()
+write.ftable(ftable(Titanic, row.vars = 1:3), path)
+read.ftable(path)
+writeLines(c("     Passed", "Year Group Yes No", "1 a 4 5", "  b 6 7", "2 a 1 0", "  b 2 3"), path)
+read.ftable(path)
+read.ftable(path, skip = 2, row.var.names = c("Y", "G"), col.vars = list(P = c("y", "n")))
