@@ -101,6 +101,17 @@ def fit_loess(x: Array, y: Array, weights: Array, settings: LoessSettings) -> tu
     return model, ""
 
 
+def robust_scale(x: Array, y: Array, weights: Array, settings: LoessSettings, fit: Any) -> tuple[Array, float]:
+    """A robust fit's weights and its residual scale, from pseudovalues. scikit-misc's are wrong under weights."""
+    fitted = np.array(fit.fitted_values)
+    robustness, residuals = np.array(fit.robust) / np.where(weights > 0, weights, 1), y - fitted
+    squares = weights * residuals**2
+    limit = (6 * np.median(np.sqrt(squares))) ** 2 / 5
+    pseudovalues = fitted + robustness * residuals / np.mean((1 - squares / limit) * np.sqrt(robustness))
+    refit = fit_loess(x, pseudovalues, weights, settings._replace(iterations=1))[0].outputs
+    return robustness, math.sqrt(weights @ np.square(refit.fitted_residuals) / fit.one_delta)
+
+
 def unscaled_errors(x: Array, weights: Array, robustness: Array, settings: LoessSettings, at: Array) -> Array:
     """The standard errors `at` some points for unit residual scale, from the fit to each unit response.
 

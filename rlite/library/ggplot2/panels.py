@@ -61,7 +61,7 @@ def _bare_panel(plot: BuiltPlot, view: View, theme: Theme) -> Panel:
         radii = Axis([0.5 + view.radius(tick) for tick in radii.ticks], radii.labels)
         return Panel(0, 0, Axis(), Axis(), _polar_grid(view, theme), {"left": radii}, {})
     x, y = view.across.axis(), view.up.axis()
-    axes: dict[str, Axis] = {}
+    axes: dict[str, Axis | None] = {}
     for extent, axis in ((view.across, x), (view.up, y)):
         sides = axis_sides(plot, extent, axis is x)
         axes |= dict(zip(sides, (_guided(plot, extent, axis), extent.second_axis())))

@@ -15,7 +15,7 @@ from rlite.library.stats.frame_variables import response_of, weights_of
 from rlite.library.stats.model_frame import frame_of_call
 from rlite.library.stats.terms import read_terms
 from rlite.numerics import local_regression
-from rlite.numerics.local_regression import LoessSettings, fit_loess, trimmed_deviations
+from rlite.numerics.local_regression import LoessSettings, fit_loess, robust_scale, trimmed_deviations
 from rlite.values import (
     MISSING,
     Array,
@@ -184,17 +184,20 @@ def loess(
     fit, _ = fitted_model(x / divisor, y, weights, settings)
     out = fit.outputs
     fitted, columns = np.array(out.fitted_values), names if len(names) == width else None
+    robustness, scale = np.array(out.robust) if iterations > 1 else np.ones(count), out.residual_scale
+    if iterations > 1 and (weights != 1).any():
+        robustness, scale = robust_scale(x / divisor, y, weights, settings, out)
     parts = {
         "n": count,
         "fitted": fitted,
         "residuals": doubles(y - fitted, labels),
         "enp": out.one_delta + 2 * out.trace_hat - count,
-        "s": out.residual_scale,
+        "s": scale,
         "one.delta": out.one_delta,
         "two.delta": out.two_delta,
         "trace.hat": out.trace_hat,
         "divisor": doubles(divisor, columns if normalize and width > 1 else None),
-        "robust": np.array(out.robust) if iterations > 1 else np.ones(count),
+        "robust": robustness,
         "pars": {
             "span": span,
             "degree": degree,
