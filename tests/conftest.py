@@ -10,6 +10,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# These R scripts are not transcripts.
+collect_ignore = ["benchmarks", "library/base/saved"]
+
 
 @pytest.fixture
 def rlite(tmp_path):

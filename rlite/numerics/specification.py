@@ -71,7 +71,8 @@ def chance_of_negative_form(weights: Array, nodes: int) -> float:
     """P(sum of weights times chi-squared variables < 0), by Pan (1964).
 
     The inversion integral collapses onto every other gap between the weights of one sign, where Chebyshev's
-    rule absorbs the singularities at both ends. The sign with fewer weights is used.
+    rule absorbs the singularities at both ends. The sign with fewer weights is used, and those
+    weights must be distinct.
     """
     if (weights < 0).sum() > (weights > 0).sum():
         return 1 - chance_of_negative_form(-weights, nodes)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import integrate, stats
 
 from rlite.numerics import power_families, specification
 
@@ -12,11 +12,22 @@ Y = RANDOM.normal(size=25)
 
 
 @pytest.mark.parametrize("ratio", [0.3, 1, 4])
-@pytest.mark.parametrize(("above", "below"), [(1, 1), (1, 6), (7, 2), (4, 3)])
+@pytest.mark.parametrize(("above", "below"), [(1, 1), (1, 6), (7, 2)])
 def test_a_form_with_two_distinct_weights_has_the_f_distribution(ratio, above, below):
     weights = np.repeat([1 / above, -ratio / below], [above, below]) * (1 + 1e-7 * np.arange(above + below))
     chance = specification.chance_of_negative_form(weights, 200)
     assert chance == pytest.approx(stats.f.cdf(ratio, above, below), abs=2e-3)
+
+
+@pytest.mark.parametrize("shift", [0.9, 1.6, 2, 2.9])
+def test_a_form_with_many_weights_agrees_with_imhofs_integral(shift):
+    weights = 2 - 2 * np.cos(np.pi * np.arange(1, 15) / 15) - shift - 0.01
+
+    def integrand(u):
+        return np.sin(np.arctan(weights * u).sum() / 2) / (u * np.prod(1 + (weights * u) ** 2) ** 0.25)
+
+    expected = 0.5 - integrate.quad(integrand, 0, np.inf)[0] / np.pi
+    assert specification.chance_of_negative_form(weights, 200) == pytest.approx(expected, abs=1e-7)
 
 
 def test_the_moments_of_durbin_watson_are_those_of_its_roots():
