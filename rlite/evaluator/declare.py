@@ -44,17 +44,20 @@ def builtin(
     group: str = "",
     visible: bool | None = True,
     ignore: str = "",
+    shown: str = "",
     scalar: Callable[..., Value] | None = None,
 ) -> Callable[[F], F]:
     """Give R the decorated function, with R's `formals`. `signature.py` says how they reach its parameters.
 
     name: its R name, or several; by default the Python name less any trailing underscore.
-    method: `(generic, class, ...)` makes it that generic's S3 method for each class.
+    method: `(generic, class, ...)` makes it that generic's S3 method for each class. Several generics
+        are separated by spaces.
     generic: it dispatches on its first argument, and is itself the default method.
     group: it also dispatches to this group generic, "Math", "Summary" or "Complex".
     visible: `False` if the result does not print; `None` to keep the visibility of R code that it ran.
     ignore: formals, separated by spaces, that cannot change a result or are read through `Context`. Any
         other formal without a parameter is refused as unsupported when given a value but its default.
+    shown: the formals that `args` reports, where R's function takes some of `formals` through `...`.
     scalar: a shortcut that hot code calls with untagged, unboxed arguments; it may return `NotImplemented`.
 
     The result goes through `to_value`. Wrap it in `Invisible` where only some results do not print.
@@ -62,7 +65,12 @@ def builtin(
 
     def register(run: F) -> F:
         package = package_of(_declaring_module())
-        names = [f"{method[0]}.{kind}" for kind in method[1:]] if method else [name] if isinstance(name, str) else name
+        if method:
+            generics = {f"{each}.{kind}": each for each in method[0].split() for kind in method[1:]}
+        else:
+            generics = {
+                each: each for each in ([name] if isinstance(name, str) else name or [run.__name__.rstrip("_")])
+            }
 
         def add(own_name: str, generic_name: str, dispatches: bool) -> Builtin:
             function = Builtin(own_name, package, formals, run)
@@ -70,11 +78,13 @@ def builtin(
             function.visible, function.ignored, function.scalar = visible, ignore.split(), scalar
             function.method_class = own_name.removeprefix(f"{generic_name}.") if method else ""
             function.__doc__ = run.__doc__
+            if not own_name.endswith(".default"):
+                function.shown = shown
             declare(own_name, function)
             return function
 
-        for each in names or [run.__name__.rstrip("_")]:
-            if not add(each, method[0] if method else each, generic or bool(group)).is_internal and generic:
+        for each, generic_name in generics.items():
+            if not add(each, generic_name, generic or bool(group)).is_internal and generic:
                 add(f"{each}.default", each, False)
         return run
 

@@ -10,7 +10,8 @@ from rlite.values import RError, Value, attr, inherits, is_atomic, names_of, typ
 
 #: Classes of list, by the components that mark one.
 _COMPONENTS = {
-    "coefficients": "lm aov manova mlm rlm lqs summary.lm summary.nls",
+    "coefficients": "lm aov manova mlm rlm lqs summary.lm",
+    "coefficients df sigma convInfo": "summary.nls",
     "coefficients zeta": "polr summary.polr",
     "coefficients stddev": "summary.rlm",
     "coefficients family": "glm negbin summary.glm summary.negbin",
@@ -19,7 +20,8 @@ _COMPONENTS = {
     "lrt pearson": "loglm",
     "cor rscore cscore Freq": "correspondence",
     "SSD df": "SSD",
-    "x y": "density smooth.spline",
+    "x y": "density",
+    "x y fit lambda": "smooth.spline",
     "breaks counts": "histogram",
     "qr rank": "qr",
     "lengths values": "rle",
@@ -58,6 +60,9 @@ _COMPONENTS = {
     "outmat": "summary.regsubsets",
     "exprs": "dplyr_join_by",
     "data idx": "resample",
+    "data layers scales mapping theme coordinates facet": "ggplot",
+    "geom stat params": "Layer",
+    "kind aesthetics": "ScaleContinuous",
 }
 #: Other classes, by the attributes that mark one.
 _ATTRIBUTES = {
@@ -68,6 +73,7 @@ _ATTRIBUTES = {
     "dim formulae": "anova.loglm",
     "orig.call": "TukeyHSD",
     "Size": "dist",
+    "unit": "unit",
     "members": "dendrogram",
     "call": "aovlist",
     "original.fit": "profile profile.glm profile.polr",
@@ -94,6 +100,8 @@ _NEEDED_COMPONENTS, _NEEDED_ATTRIBUTES, _ALLOWED_TYPES = map(_by_class, (_COMPON
 def _flaw(kind: str, value: Value) -> str:
     if kind in _ALLOWED_TYPES and type_of(value) not in _ALLOWED_TYPES[kind] and inherits(value, kind):
         return f"it is of type '{type_of(value)}'"
+    if kind == "ts" and attr(value, "tsp") is None and inherits(value, kind):
+        return "no 'tsp' attribute"
     for name in _NEEDED_COMPONENTS.get(kind, ()):
         if type_of(value) != "list" or name not in (names_of(value) or ()):
             return f"no '{name}' component"

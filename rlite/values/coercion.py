@@ -206,7 +206,10 @@ def factor_codes(factor: Vector) -> Array:
 def as_character(value: Value) -> Vector:
     """A character vector without attributes. A factor gives its labels; no other class is consulted."""
     if is_factor(value):
-        return coerce(attr(value, "levels"), "character").take(factor_codes(value))
+        levels, codes = coerce(attr(value, "levels"), "character"), factor_codes(value)
+        if len(codes) and codes.max() >= len(levels):
+            raise RError("malformed factor")
+        return levels.take(codes)
     return Vector("character", coerce(value, "character").data)
 
 

@@ -144,7 +144,7 @@ def match_call(
     record = record_of(context.caller)
     if record is None and (definition is None or call is None):
         raise RError("match.call() was called from outside a function")
-    definition, call = definition or record.function, call or record.call
+    definition, call = record.function if definition is None else definition, record.call if call is None else call
     call = call.data[0] if type_of(call) == "expression" and len(call) else call
     if not isinstance(definition, Function) or not isinstance(call, Call):
         raise RError(f"invalid '{'call' if isinstance(definition, Function) else 'definition'}' argument")

@@ -39,7 +39,7 @@ from rlite.values.arrays import np
 def _levels_line(levels: list[str], separator: str, max_levels: int | None, width: int) -> str:
     count = len(levels)
     if max_levels is None:
-        room = width - 16
+        room = width - 15
         ends = np.cumsum([widest([level]) + len(separator) for level in levels])
         max_levels = count if count <= 1 or ends[-1] <= room else max(1, int(np.argmax(ends > room)))
     if count <= max_levels:
@@ -136,6 +136,8 @@ def resize_factor(x: Vector, value: Value) -> Value:
 @builtin("x, value", method=("levels<-", "factor"))
 def set_levels(x: Vector, value: Value) -> Value:
     """Renames the levels, merging those given one name. A list maps each new level to old ones."""
+    if not is_factor(x):
+        return with_attr(x, "levels", value)
     old = levels_of(x)
     given: Labels
     if isinstance(value, List):
@@ -158,7 +160,7 @@ def combine_factors(dots: Dots) -> Value:
     """Joins factors, with the union of their levels."""
     parts = [part for part in dots if part is not None]
     joined = combine(dots.values, dots.tags, recursive=True)
-    if not all(map(is_factor, parts)):
+    if not parts or not all(map(is_factor, parts)):
         return joined
     levels = list(dict.fromkeys(level for part in parts for level in levels_of(part)))
     codes = np.concatenate([recode(factor_codes(part), levels_of(part), levels) for part in parts])

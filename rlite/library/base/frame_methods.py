@@ -82,6 +82,8 @@ def frame_matrix(frame: List, with_row_names: bool | None = None) -> AnyVector:
     elif not all(is_numeric(column) or column.kind in ("logical", "complex") for column in columns):
         columns = [_as_text(column) for column in columns]
     cells = box(combine(columns, use_names=False)) if rows and columns else na_vector("logical", 0)
+    if len(cells) != rows * len(flat):
+        raise RError(f"dims [product {rows * len(flat)}] do not match the length of object [{len(cells)}]")
     labelled = not has_automatic_row_names(frame) if with_row_names is None else with_row_names
     labels = [row_labels(frame) if labelled and rows else None, strings([name for name, _ in flat]) if flat else None]
     return cells.replace_attrs({"dim": integers([rows, len(flat)]), "dimnames": List(labels)})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from math import ceil
 
 from rlite.evaluator import builtin
@@ -14,6 +15,8 @@ _EDITS = ("insertions", "deletions", "substitutions")
 def edit_costs(costs: Value) -> list[float]:
     """The cost of an insertion, a deletion and a substitution."""
     given = dict(zip(names_of(costs) or _EDITS, as_doubles(costs).tolist()))
+    if not all(0 <= cost < math.inf for cost in given.values()):
+        raise RError("cost components must be non-negative")
     return [next((cost for name, cost in given.items() if edit.startswith(name)), 1.0) for edit in _EDITS]
 
 

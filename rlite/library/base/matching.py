@@ -107,13 +107,13 @@ def _first_repeat(mask: Array, from_last: bool) -> int:
 _FORMALS = "x, incomparables = FALSE, fromLast = FALSE, nmax = NA, ..."
 
 
-@builtin(_FORMALS, generic=True, ignore="nmax")
+@builtin(_FORMALS, generic=True, ignore="nmax", shown='x, incomparables = FALSE, ...')
 def duplicated(x: Value, incomparables: Value, fromlast: bool) -> Value:
     """Which elements repeat an earlier one."""
     return _repeated_elements(x, incomparables, fromlast, "duplicated")
 
 
-@builtin(_FORMALS, generic=True, ignore="nmax")
+@builtin(_FORMALS, generic=True, ignore="nmax", shown='x, incomparables = FALSE, ...')
 def unique(x: Value, incomparables: Value, fromlast: bool) -> Value:
     """The distinct elements, in order of appearance."""
     kept = np.flatnonzero(~_repeated_elements(x, incomparables, fromlast, "unique"))
@@ -125,7 +125,7 @@ def unique(x: Value, incomparables: Value, fromlast: bool) -> Value:
     )
 
 
-@builtin("x, incomparables = FALSE, fromLast = FALSE, ...", name="anyDuplicated", generic=True)
+@builtin("x, incomparables = FALSE, fromLast = FALSE, ...", name="anyDuplicated", generic=True, shown='x, incomparables = FALSE, ...')
 def any_duplicated(x: Value, incomparables: Value, fromlast: bool) -> int:
     """The position of the first repeat, or zero."""
     return _first_repeat(_repeated_elements(x, incomparables, fromlast, "anyDuplicated"), fromlast)
@@ -151,7 +151,7 @@ _ARRAY_FORMALS = "x, incomparables = FALSE, MARGIN = 1L, fromLast = FALSE, ..."
 def duplicated_slices(x: AnyVector, margin: int, fromlast: bool) -> Value:
     """Which rows, or other slices, repeat an earlier one."""
     mask = _repeated_slices(x, margin, fromlast)
-    labels = dimnames_of(x)[margin - 1] if margin else None
+    labels = dimnames_of(x)[margin - 1] if margin and dim_of(x) else None
     return make_array(mask, [labels]) if margin else mask
 
 

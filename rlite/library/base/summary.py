@@ -11,6 +11,7 @@ from rlite.formatting.text import display_width, pad, pad_all, widest
 from rlite.numerics.descriptive import accurate_mean, quantiles
 from rlite.values import (
     NA_REAL,
+    AnyVector,
     Array,
     Env,
     Function,
@@ -101,9 +102,11 @@ def summarise_value(object_: Value, dots: Dots, digits: int | None, quantile_typ
 
 
 @builtin("object, digits = 12L, ...", method=("summary", "Date", "POSIXct", "POSIXlt", "difftime"))
-def summarise_times(object_: Value, digits: int, context: Context) -> Value:
+def summarise_times(object_: AnyVector, digits: int, context: Context) -> Value:
     """The quartiles and mean of dates, times or durations."""
     x = box(rcall("as.POSIXct", object_) if inherits(object_, "POSIXlt") else object_)
+    if not isinstance(x, Vector):
+        raise RError("'object' must hold dates or times")
     if not context.supplied("digits"):
         digits = 7 if inherits(x, "difftime") else 15 if inherits(x, "POSIXct") else digits
     changes = {"class": ["summaryDefault", *class_of(x)], "NAs": int(x.is_na().sum()) or None}
@@ -201,8 +204,10 @@ def summarise_frame(object_: List, maxsum: int, digits: int, dots: Dots) -> Valu
 
 
 @builtin("object, ...", method=("summary", "matrix"))
-def summarise_matrix(object_: Value, dots: Dots) -> Value:
+def summarise_matrix(object_: AnyVector, dots: Dots) -> Value:
     """A table that summarises each column."""
+    if dim_of(object_) is None:
+        raise RError("'object' must be a matrix")
     return rcall("summary.data.frame", rcall("as.data.frame.matrix", object_), *dots.unnamed(), **dots.named())
 
 

@@ -34,6 +34,7 @@ from rlite.values import (
     inherits,
     integers,
     is_factor,
+    is_frame,
     is_numeric,
     is_object,
     length,
@@ -177,6 +178,7 @@ def with_dimnames(x: Value, sep: str, base: List, unique: bool) -> Value:
 
 
 def _as_array(x: Value) -> Value:
+    x = rcall("as.matrix", x) if is_frame(x) else x
     if dim_of(x) is not None:
         return x
     names = names_vector(x)

@@ -121,6 +121,8 @@ def _joined(values: Sequence[Value], tags: Sequence[str]) -> Value:
 @builtin("..., recursive = FALSE, use.names = TRUE", method=("c", *_VECTORS, "POSIXlt"), ignore="recursive")
 def join_times(dots: Dots, use_names: bool) -> Value:
     """Joins dates, times or differences."""
+    if not dots:
+        raise RError("subscript out of bounds")
     joined = _joined(dots.values, dots.names)
     joined = joined if use_names else with_attr(joined, "names", None)
     return make_fields(clock_of(joined), time_names(joined)) if inherits(dots.values[0], "POSIXlt") else joined
@@ -151,7 +153,7 @@ def keep_class(x: Value, dots: LazyDots, context: Context) -> Value:
 def replace_times(x: Value, dots: LazyDots, value: Value, context: Context) -> Value:
     """Replaces elements, converting the new values."""
     replace = library_function(context.function.name.rpartition(".")[0])
-    if context.function.name == "[[<-.POSIXlt" and type_of(force(dots.values[0])) == "character":
+    if context.function.name == "[[<-.POSIXlt" and dots and type_of(force(dots.values[0])) == "character":
         return with_class(call_function(replace, [with_class(x), *dots, value]), *class_of(x))
     return like(x, call_function(replace, [plain(compact(x)), *dots, numbers_like(x, value)]))
 
@@ -212,7 +214,7 @@ def time_sort_key(x: Value) -> Value:
 def select_fields(x: Value, dots: LazyDots, context: Context) -> Value:
     """Elements of broken-down times; `x[["hour"]]` and `x[, "hour"]` give a field."""
     name = context.function.name.rpartition(".")[0]
-    if name == "[[" and len(dots) and type_of(force(dots.values[0])) == "character" and time_names(x) is None:
+    if name == "[[" and len(dots) and dots and type_of(force(dots.values[0])) == "character" and time_names(x) is None:
         return rcall("[[", with_class(x), dots.values[0])
     if name == "[" and len(dots) == 2:
         return call_function(library_function("["), [rcall("[[", with_class(x), dots.values[1]), dots.values[0]])

@@ -107,7 +107,7 @@ def get_r_version() -> Value:
     return make_version([r_version_number()], "R_system_version")
 
 
-@builtin("x, ...", name=("format.numeric_version", "as.character.numeric_version"))
+@builtin("x, ...", method=("format as.character", "numeric_version"))
 def format_version(x: Value) -> Value:
     """Version numbers as text."""
     return strings([".".join(map(str, parts)) or None for parts in _parts(x)])
@@ -135,7 +135,7 @@ def compare_versions(e1: Value, e2: Value, context: Context) -> Value:
     return logicals(results)
 
 
-@builtin("x, ...", name=tuple(f"{generic}.numeric_version" for generic in ("[", "rep", "unique")))
+@builtin("x, ...", method=("[ rep unique", "numeric_version"))
 def some_versions(x: Value, context: Context) -> Value:
     """Some of a set of version numbers."""
     return with_class(context.next_method(), *class_of(x))

@@ -112,7 +112,7 @@ def make_chart(value: Value) -> Chart:
     return Chart(panels, widths, heights, titles, guides, theme, aspect, views[0].coord.text("clip", "on") != "off")
 
 
-@builtin("x, newpage = is.null(vp), vp = NULL, ...", name=("print.ggplot", "plot.ggplot"), visible=False)
+@builtin("x, newpage = is.null(vp), vp = NULL, ...", method=("print plot", "ggplot"), visible=False)
 def print_plot(x: List, newpage: bool, vp: Value) -> List:
     """Draws a plot on a new page, or in a viewport of the current one."""
     chart = make_chart(remember(x))

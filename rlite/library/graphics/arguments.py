@@ -15,6 +15,7 @@ from rlite.evaluator.context import is_absent
 from rlite.library.graphics.canvas import canvas
 from rlite.library.grdevices.colours import colours_of
 from rlite.library.grdevices.coordinates import numbers_of
+from rlite.library.layouts import require_layout
 from rlite.render.page import Dashes, Stroke
 from rlite.values import (
     MISSING,
@@ -210,6 +211,8 @@ def _collect(context: Context, lazy: Sequence[str]) -> Args:
             in_dots.append(tag)
         else:
             unnamed.append(value)
+    if (kind := context.function.method_class) and (first := context.function.formal_names[0]) in args:
+        require_layout(kind, force(args[first]))
     args.context, args.in_dots, args.unnamed = context, in_dots, unnamed
     return args
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rlite.evaluator import Doubles, builtin, evaluate, rcall
 from rlite.library.grdevices.ticks import pretty_values
+from rlite.library.layouts import require_layout
 from rlite.syntax import deparse
 from rlite.values import (
     NA_REAL,
@@ -55,6 +56,7 @@ def _from_one(x: Value, label: Value) -> Coordinates:
         up, across = [numbers_of(evaluate(side, attr(x, ".Environment"))) for side in x.args]
         return Coordinates(across, up, deparse(x.args[1]), deparse(x.args[0]))
     if inherits(x, "ts"):
+        require_layout("ts", x)
         start, end, _ = as_doubles(attr(x, "tsp"))
         values = as_matrix(x)[:, 0]
         return Coordinates(np.linspace(start, end, len(values)), values, "Time", label)

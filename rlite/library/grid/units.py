@@ -12,6 +12,7 @@ from rlite.values import (
     RError,
     Value,
     as_doubles,
+    as_str,
     as_strings,
     attr,
     doubles,
@@ -143,7 +144,7 @@ def add_units(e1: Value, e2: Value, context: Context) -> Value:
     return make_unit(rcall(operator, in_points(e1), in_points(e2)), ["bigpts"])
 
 
-@builtin("x, ...", name=("format.unit", "as.character.unit"))
+@builtin("x, ...", method=("format as.character", "unit"))
 def format_unit(x: Value) -> list[str]:
     """Each length followed by its unit."""
     names = as_strings(attr(x, "unit"))
@@ -163,7 +164,5 @@ def arrow(angle: float, length: Value, ends: Value, type: Value) -> List:
     if not is_unit(length):
         raise RError("'length' must be a 'unit' object")
     kinds = {"ends": (ends, ["first", "last", "both"]), "type": (type, ["open", "closed"])}
-    codes = {
-        name: choices.index(match_choice(as_strings(given)[0], choices)) + 1 for name, (given, choices) in kinds.items()
-    }
+    codes = {name: choices.index(match_choice(as_str(given), choices)) + 1 for name, (given, choices) in kinds.items()}
     return make_list({"angle": angle, "length": length, **codes}, classes="arrow")

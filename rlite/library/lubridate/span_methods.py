@@ -66,7 +66,7 @@ def _duration_text(seconds: float) -> str:
     return f"{format_number(seconds, 15)}s{rough}"
 
 
-@builtin("x, ...", name=tuple(f"{name}.{kind}" for name in ("format", "as.character") for kind in _SPANS))
+@builtin("x, ...", method=("format as.character", *_SPANS))
 def span_text(x: Value) -> Vector:
     """Each span as text."""
     if inherits(x, "Interval"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rlite.evaluator import Invisible, Promise, builtin, evaluate, special, write_lines
 from rlite.syntax import deparse
-from rlite.values import MISSING, Call, Closure, Env, RError, Symbol, Value, is_call, make_call, with_class
+from rlite.values import MISSING, Call, Closure, Env, RError, Symbol, Value, inherits, is_call, make_call, with_class
 from rlite.values.functions import FunctionCode
 
 _DOT = Symbol(".")
@@ -70,6 +70,8 @@ def _sequence(stages: list[tuple[str, Value]], env: Env) -> Value:
 @builtin("x, ...", method=("print", "fseq"))
 def print_sequence(x: Value) -> Invisible:
     """Prints the steps of a function made by a pipe that starts with a dot."""
+    if not inherits(x, "fseq"):
+        raise RError("'x' must be a functional sequence")
     calls = [_stage_call(operator, right, x.env) for operator, right in _stages(x.code.body)[1]]
     steps = [f" {number}. {deparse(call)}" for number, call in enumerate(calls, 1)]
     closing = "Use 'functions' to extract the individual functions. "

@@ -100,7 +100,7 @@ def print_fractions(x: Value) -> Value:
     return x
 
 
-@builtin("...", name=tuple(f"{name}.fractions" for name in ("Ops", "Math", "Summary", "[", "[<-", "t")))
+@builtin("...", method=("Ops Math Summary [ [<- t", "fractions"))
 def on_values(context: Context, dots: LazyDots) -> Value:
     """Works on the numbers, and shows a numeric result as fractions."""
     args = [arg if arg is MISSING else _plain(force(arg)) for arg in context.args]

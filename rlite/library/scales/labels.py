@@ -65,7 +65,7 @@ def _number(x: Value, given: dict[str, Value]) -> Vector:
         if not math.isfinite(value):
             labels.append(None if value != value else "Inf" if value > 0 else "-Inf")
             continue
-        digits = f"{abs(value):,.{min(max(-math.floor(math.log10(step)), 0), 20)}f}"
+        digits = f"{abs(value):,.{min(max(-math.floor(math.log10(abs(step))), 0), 20)}f}"
         digits = digits.rstrip("0").rstrip(".") if "." in digits and _flag(given, "drop0trailing", False) else digits
         body = _text(given, "prefix") + digits.translate(marks) + unit + _text(given, "suffix")
         labels.append((negative if value < 0 else positive if value else "{}").format(body))

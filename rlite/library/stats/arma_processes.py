@@ -161,7 +161,7 @@ def _by_diagonals(values: Vector, rows: int, columns: int) -> Value:
 
 
 @builtin("x, r = NULL, symmetric")
-def toeplitz(x: Vector, r: Value, symmetric: bool | None) -> Value:
+def toeplitz(x: Vector, r: Vector | None, symmetric: bool | None) -> Value:
     """The matrix with constant diagonals whose first column is `x`, and whose first row is `r` or `x`."""
     if dim_of(x):
         raise RError("'x' is not a vector")

@@ -139,7 +139,7 @@ def approx(
 
 
 def knots_of(function: Value) -> Array:
-    if not isinstance(function, Closure) or "x" not in function.env.vars:
+    if not isinstance(function, Closure) or not {"x", "y", "yleft", "yright", "f"} <= function.env.vars.keys():
         raise RError("not a valid step function")
     return as_doubles(function.env.vars["x"])
 
@@ -232,5 +232,5 @@ def print_ecdf_summary(x: Value, dots: Dots) -> Value:
 def ecdf_quantile(x: Value, dots: Dots) -> Value:
     """Quantiles of the sample behind an empirical distribution."""
     places, own = knots_of(x), x.env.vars
-    counts = np.diff(np.round(as_doubles(own["y"]) * as_float(own["nobs"])), prepend=0).astype(int)
+    counts = np.diff(np.round(as_doubles(own["y"]) * as_float(own.get("nobs", len(places)))), prepend=0).astype(int)
     return rcall("quantile", np.repeat(places, counts), *dots.unnamed(), **dots.named())

@@ -27,6 +27,8 @@ def _series(value: Value) -> list[tuple[Array, Array]]:
 
 
 def _together(series: list[tuple[Array, Array]], args: Args, ylab: str) -> None:
+    if not series:
+        raise RError("'ts' object must have one or more observations")
     times, values = map(np.concatenate, zip(*series))
     scatter(Coordinates(times, values, "Time", ylab), args.but(type="n"))
     for index, (x, y) in enumerate(series):

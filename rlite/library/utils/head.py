@@ -65,7 +65,7 @@ def _numbered(part: Value, spans: list[Array | None]) -> Value:
     return with_attr(part, "dimnames", List(labels, attrs_of(dimnames))) if any(labels) else part
 
 
-@builtin("x, n = 6L, ...", generic=True)
+@builtin("x, n = 6L, ...", generic=True, shown='x, ...')
 def head(x: Value, n: Doubles) -> Value:
     """The first `n` elements or rows; with a negative `n`, all but the last ones."""
     return _part(x, _spans(x, n, False))
@@ -77,7 +77,7 @@ def head_matrix(x: Value, n: Doubles) -> Value:
     return head(x, n)
 
 
-@builtin("x, n = 6L, keepnums, addrownums, ...", generic=True)
+@builtin("x, n = 6L, keepnums, addrownums, ...", generic=True, shown='x, ...')
 def tail(x: Value, n: Doubles, keepnums: Optional, addrownums: Optional) -> Value:
     """The last `n` elements or rows; with a negative `n`, all but the first ones."""
     spans = _spans(x, n, True)
@@ -88,6 +88,8 @@ def tail(x: Value, n: Doubles, keepnums: Optional, addrownums: Optional) -> Valu
 
 
 def _code_lines(x: Value, n: float, last: bool) -> Value:
+    if n != n:
+        raise RError("invalid 'n' - must contain at least one non-missing element, got none.")
     lines = np.array(deparse_lines(x), object)
     numbers = _span(n, len(lines), last)
     return with_class(make_matrix(lines[numbers - 1, None], [str(number) for number in numbers], [""]), "noquote")
