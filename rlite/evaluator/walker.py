@@ -48,12 +48,13 @@ class Promise:
         self.value = _UNDER_WAY
         expr = self.expr
         try:
-            self.value = expr.translation(env) if type(expr) is Call and expr.translation else evaluate(expr, env)
+            run = expr.translation if type(expr) is Call else None
+            self.value = value = evaluate(expr, env) if run is None else run(env)
         except BaseException:
             self.value = None
             raise
         self.env = None
-        return self.value
+        return value
 
 
 class Thunk:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlite.numerics.accumulate import greatest, least
 from rlite.numerics.least_squares import Array
 from rlite.numerics.links import all_positive
 
@@ -38,7 +39,7 @@ def y_log_ratio(y: Array, mu: Array) -> Array:
 
 
 def _binomial_deviances(y: Array, mu: Array, weights: Array) -> Array:
-    if not y @ (1 - y) and mu.max(initial=0) <= 1:  # cases that all succeed or all fail need one logarithm
+    if not y @ (1 - y) and greatest(mu) <= 1:  # cases that all succeed or all fail need one logarithm
         return -2 * weights * np.log(np.abs(1 - y - mu))
     return 2 * weights * (y_log_ratio(y, mu) + y_log_ratio(1 - y, 1 - mu))
 
@@ -56,10 +57,10 @@ def _gaussian_aic(y: Array, trials: Array, mu: Array, weights: Array, deviance: 
 
 
 def _binomial_aic(y: Array, trials: Array, mu: Array, weights: Array, deviance: float) -> float:
-    sizes = trials if (trials > 1).any() else weights
-    successes, totals = np.round(sizes * y), np.round(sizes)
+    sizes = trials if greatest(trials) > 1 else weights
+    successes, totals = np.rint(sizes * y), np.rint(sizes)
     density = successes * np.log(mu) + (totals - successes) * np.log1p(-mu)
-    if (totals > 1).any():
+    if greatest(totals) > 1:
         density += log_factorial(totals) - log_factorial(successes) - log_factorial(totals - successes)
     return -2 * np.where(sizes > 0, weights / sizes * density, 0).sum()
 
@@ -93,7 +94,7 @@ BINOMIAL = Distribution(
     lambda mu: mu * (1 - mu),
     _binomial_deviances,
     _binomial_aic,
-    lambda mu: bool(mu.min(initial=0.5) > 0 and mu.max(initial=0.5) < 1),
+    lambda mu: least(mu) > 0 and greatest(mu) < 1,
     lambda y, w: (w * y + 0.5) / (w + 1),
 )
 POISSON = Distribution(np.asarray, _poisson_deviances, _poisson_aic, all_positive, lambda y, w: y + 0.1)

@@ -41,21 +41,24 @@ def reflect(reflector: Array, columns: Array) -> None:
         columns[:] = blas.dger(-1.0, reflector, shares, a=columns)
 
 
-def triangularise(x: Array) -> tuple[Array, Array]:
-    """The compact form of `x`, without pivoting, and the leading element of each reflector."""
-    compact, leading, blas = np.array(x, float, order="F"), np.zeros(x.shape[1]), _blas()
-    flat, rows, add, dot = compact.ravel("F"), len(x), blas.daxpy, blas.ddot
-    for j in range(min(x.shape)):
+def triangularise(compact: Array, columns: int) -> Array:
+    """Puts the first `columns` of a column-major matrix in compact form, and reflects the others with them.
+
+    There is no pivoting. Returns the leading element of each reflector.
+    """
+    leading, blas = np.zeros(columns), _blas()
+    flat, rows, add, dot = compact.ravel("F"), len(compact), blas.daxpy, blas.ddot
+    for j in range(min(rows, columns)):
         start, count = j * rows + j, rows - j
         if count == 1:
-            leading[j:] = np.abs(compact[j, j:])
+            leading[j:] = np.abs(compact[j, j:columns])
         elif length := math.copysign(blas.dnrm2(flat, count, start), flat.item(start) or 1):
             blas.dscal(1 / length, flat, count, start)
             leading[j] = flat[start] = first = flat.item(start) + 1
             for other in range(start + rows, len(flat), rows):
                 add(flat, flat, count, -dot(flat, flat, count, start, 1, other) / first, start, 1, other)
             flat[start] = -length
-    return compact, leading
+    return leading
 
 
 def back_substitute(triangle: Array, y: Array) -> Array:

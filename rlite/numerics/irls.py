@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlite.numerics.accumulate import total
+from rlite.numerics.accumulate import greatest, least, total
 from rlite.numerics.families import Distribution
 from rlite.numerics.least_squares import BLOCK_ROWS, Array, Rows, Solution, multiply, solve, solve_for_display
 from rlite.numerics.links import Link
@@ -85,7 +85,7 @@ def _linearise(problem: Problem, estimate: Estimate) -> tuple[Array, Array]:
     variance, slope = problem.distribution.variance(estimate.mu), problem.link.slope(estimate.eta)
     working = estimate.eta - problem.offset + (problem.y - estimate.mu) / slope
     roots = np.sqrt(problem.weights * slope**2 / variance)
-    if roots.min() > 0 and roots.max() < math.inf:
+    if least(roots) > 0 and greatest(roots) < math.inf:
         return working, roots
     used = problem.weights > 0
     for faulty, fault in (
@@ -103,6 +103,8 @@ def _linearise(problem: Problem, estimate: Estimate) -> tuple[Array, Array]:
 
 def _shortened(x: Rows, problem: Problem, step: Estimate, last: Array | None, control: Control) -> Estimate:
     """`step`, halved towards the `last` coefficients until it has a finite deviance and valid means."""
+    if math.isfinite(step.deviance) and _is_valid(problem, step):
+        return step
     checks: list[tuple[Callable[[Estimate], bool], str]] = [
         (lambda estimate: math.isfinite(estimate.deviance), " due to divergence"),
         (lambda estimate: _is_valid(problem, estimate), ": out of bounds"),

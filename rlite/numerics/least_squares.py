@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from rlite.numerics.accumulate import greatest, least
 from rlite.numerics.householder import back_substitute, reflect, triangularise
 
 Array = np.ndarray[Any, Any]
@@ -137,7 +138,8 @@ def decompose_in_order(x: Array, pivot: Array, rank: int) -> QR:
     if not x.size:
         return QR(np.zeros(x.shape), qraux, pivot, rank)
     if x.size <= _SMALL:
-        return QR(*triangularise(x[:, pivot]), pivot, rank)
+        compact = np.array(x[:, pivot], float, order="F")
+        return QR(compact, triangularise(compact, columns), pivot, rank)
     transposed, scales = np.linalg.qr(x[:, pivot], "raw")
     compact = np.asfortranarray(transposed.T)
     for j, scale in enumerate(scales.tolist()):
@@ -203,21 +205,26 @@ def solve(x: Rows, y: Array, root_weights: Array | None = None, tol: float = 1e-
 def solve_for_display(x: Rows, y: Array, root_weights: Array | None, tol: float) -> tuple[Solution, QR | None]:
     """As `solve`, but rounds as `householder` does if `x` is small, and then also gives the decomposition."""
     count, columns = x.shape
-    if not 0 < columns <= count or count * columns > _SMALL or not (root_weights is None or root_weights.all()):
+    if not 0 < columns <= count or count * columns > _SMALL or (root_weights is not None and not least(root_weights)):
         return solve(x, y, root_weights, tol), None
-    matrix, target = (x[:], y) if root_weights is None else (x[:] * root_weights[:, None], (y.T * root_weights).T)
-    for name, values in (("x", matrix), ("y", target)):
-        if not np.isfinite(values).all():
-            raise NotFiniteError(name)
-    qr = QR(*triangularise(matrix), np.arange(columns), columns)
-    triangle = qr.qr[:columns] * _upper(columns, columns)
-    _, pivot, rank = _pivot(triangle, columns, tol)
-    if rank < columns:
-        qr = decompose_in_order(matrix, pivot, rank)
-        triangle = np.triu(qr.qr[:columns])
-    rotated, coefficients = qr.qty(target), np.zeros((columns, *y.shape[1:]))
-    coefficients[pivot[:rank]] = back_substitute(triangle[:rank, :rank], rotated[:rank])
-    return Solution(coefficients, triangle, rotated[:rank], pivot, rank, np.square(rotated[rank:]).sum(axis=0)), qr
+    given = np.empty((count, columns + y.size // count), order="F")
+    given[:, :columns], given[:, columns:] = x[:], y.reshape(count, -1)
+    if root_weights is not None:
+        given *= root_weights[:, None]
+    if not math.isfinite(greatest(np.abs(given.ravel("F")))):
+        raise NotFiniteError("y" if np.isfinite(given[:, :columns]).all() else "x")
+    worked = given.copy("F")
+    qr = QR(worked[:, :columns], triangularise(worked, columns), np.arange(columns), columns)
+    triangle, rotated = qr.qr[:columns] * _upper(columns, columns), worked[:, columns:].reshape(y.shape)
+    if all(abs(column[j]) >= tol * math.hypot(*column) > 0 for j, column in enumerate(triangle.T.tolist())):
+        coefficients = back_substitute(triangle, rotated[:columns])
+    else:
+        qr = decompose_in_order(given[:, :columns], *_pivot(triangle, columns, tol)[1:])
+        triangle, rotated = np.triu(qr.qr[:columns]), qr.qty(given[:, columns:].reshape(y.shape))
+        coefficients = np.zeros((columns, *y.shape[1:]))
+        coefficients[qr.pivot[: qr.rank]] = back_substitute(triangle[: qr.rank, : qr.rank], rotated[: qr.rank])
+    rss = np.add.reduce(np.square(rotated[qr.rank :]))
+    return Solution(coefficients, triangle, rotated[: qr.rank], qr.pivot, qr.rank, rss), qr
 
 
 def multiply(x: Rows, coefficients: Array) -> Array:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlite.numerics.accumulate import greatest
 from rlite.numerics.least_squares import Array
 
 EPSILON = 2.0**-52
@@ -31,14 +32,15 @@ def all_positive(values: Array) -> bool:
 
 def _logistic(eta: Array) -> Array:
     odds = np.exp(eta)
-    if not np.abs(eta).max(initial=0) <= _LOGIT_LIMIT:
+    if not greatest(np.abs(eta)) <= _LOGIT_LIMIT:
         odds = np.where(eta < -_LOGIT_LIMIT, EPSILON, np.where(eta > _LOGIT_LIMIT, 1 / EPSILON, odds))
     return odds / (1 + odds)
 
 
 def _logistic_slope(eta: Array) -> Array:
     odds = np.exp(eta)
-    return np.where(np.abs(eta) > _LOGIT_LIMIT, EPSILON, odds / np.square(1 + odds))
+    slope, size = odds / np.square(1 + odds), np.abs(eta)
+    return slope if greatest(size) <= _LOGIT_LIMIT else np.where(size > _LOGIT_LIMIT, EPSILON, slope)
 
 
 def _probit(mu: Array) -> Array:

@@ -82,7 +82,7 @@ def make_list(
     items: Mapping[str, Any] | Iterable[Any], names: Labels = None, classes: str | Sequence[str] = ()
 ) -> List:
     """A list, named if `items` is a mapping. Its elements go through `to_value`."""
-    if isinstance(items, Mapping):
+    if type(items) is dict or isinstance(items, Mapping):
         items, names = items.values(), list(items)
     attrs: Attributes = {} if names is None else {"names": as_labels(names)}
     if classes:

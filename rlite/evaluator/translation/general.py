@@ -12,7 +12,7 @@ from typing import Any
 
 from rlite.evaluator.control import function_code
 from rlite.evaluator.operators import OPERATORS
-from rlite.evaluator.translation import runtime
+from rlite.evaluator.translation import runtime, snippets
 from rlite.evaluator.translation.kernels import loop_kernel
 from rlite.evaluator.translation.scalars import ARITHMETIC, COMPARISONS, NotScalar, ScalarTranslator, is_plain
 from rlite.evaluator.translation.templates import Writer, expression, tuple_of
@@ -21,74 +21,6 @@ from rlite.values import DOTS, MISSING, Call, Env, Symbol, Value, na_vector
 from rlite.values.environments import SYNTAX
 
 _OPERATORS = {operator.name: operator for operator in OPERATORS}
-
-_READ = """
-T = V.get(NAME)
-if type(T) not in NUMBERS:
-    if type(T) is Promise and T.env is None:
-        T = T.value
-    elif type(T) not in DATA:
-        T = READ(NAME, env)
-"""
-_READ_OUTER = """
-T = V[NAME] if NAME in V else outer.get(NAME)
-if type(T) not in NUMBERS:
-    if type(T) is Promise:
-        T = T.value if T.env is None else T.force()
-    elif type(T) not in DATA:
-        T = lookup(NAME, env)
-"""
-_WRITE_OUTER = """
-if NAME in outer and not env.parent.locked_names:
-    outer[NAME] = T
-else:
-    assign_outer(NAME, T, env)
-"""
-_PEEK = """
-T = V.get(NAME)
-if type(T) not in NUMBERS:
-    T = number(NAME, env)
-"""
-_WRITE = """
-if env.locked_names or env.locked:
-    env.assign(NAME, T)
-else:
-    V[NAME] = T
-"""
-_FIND = """
-T = V.get(NAME) or outer.get(NAME)
-if type(T) is not Closure:
-    T = find_function(NAME, env, CALL)
-"""
-_CALL = """
-if type(T) is Closure and (entry := T.code.entries.get(SHAPE)) is not None:
-    EAGER
-    T = entry(T, args, CALL, env)
-    args = None
-else:
-    OTHERWISE
-"""
-_EAGER = """
-args = None
-if entry.is_strict:
-    PEEKS
-    if KNOWN:
-        try:
-            args = VALUES
-        except Exception:
-            pass
-if args is None or None in args:
-    args = PROMISES
-"""
-_TURN = """
-try:
-    TURN
-except Jump as jump:
-    if jump.env is not env:
-        raise
-    if jump.is_break:
-        break
-"""
 
 
 class Translator(Writer):
@@ -107,7 +39,13 @@ class Translator(Writer):
             visible = (self._form_for(expr) or self._call)(expr, depth, is_last)
         elif type(expr) is Symbol:
             is_outer = expr.name not in self.env.vars and self.env.holder(expr.name) is self.env.parent
-            self.emit(_READ_OUTER if is_outer else _READ, T=target, NAME=self.constant(expr.name), READ="lookup")
+            name, template = self.constant(expr.name), "V[NAME] if NAME in V else outer.get(NAME)"
+            self.emit(
+                snippets.READ,
+                T=target,
+                NAME=name,
+                BINDING=expression(template if is_outer else "V.get(NAME)", NAME=name),
+            )
         else:
             self.emit(
                 "T = evaluate(C, env)" if type(expr) in (Promise, Thunk) else "T = C", T=target, C=self.constant(expr)
@@ -161,7 +99,7 @@ class Translator(Writer):
             if arg is MISSING:
                 self.emit("T = MISSING", T=f"t{position}")
             elif type(arg) is Symbol:
-                self.emit(_READ, T=f"t{position}", NAME=self.constant(arg.name), READ="argument")
+                self.emit(snippets.READ_ARGUMENT, T=f"t{position}", NAME=self.constant(arg.name))
             else:
                 self.translate(arg, position)
         return tuple_of([f"t{position}" for position in range(depth + 1, depth + 1 + len(args))])
@@ -181,7 +119,7 @@ class Translator(Writer):
         return True
 
     def _function(self, call: Call, depth: int, _: bool) -> bool:
-        self.emit("T = Closure(CODE, env)", T=f"t{depth}", CODE=self.constant(function_code(call)))
+        self.emit(snippets.CLOSURE, T=f"t{depth}", CODE=self.constant(function_code(call)))
         return True
 
     def _condition(self, expr: Value, call: Call, depth: int) -> ast.expr:
@@ -277,7 +215,7 @@ class Translator(Writer):
         holes = {"T": f"t{depth}", "CALL": self.constant(call)}
         is_indexed = is_plain(target, 2, 3) and target.name in ("[", "[[") and type(target.args[0]) is Symbol
         if type(target) is Symbol and target.name not in SYNTAX:
-            self.emit(_WRITE_OUTER if is_outer else _WRITE, NAME=self.constant(target.name), **holes)
+            self.emit(snippets.WRITE_OUTER if is_outer else snippets.WRITE, NAME=self.constant(target.name), **holes)
         elif is_indexed and not is_outer:
             name, indices = self.constant(target.args[0].name), self._values(target.args[1:], depth)
             self.emit("replace(NAME, INDICES, T, CALL, env)", NAME=name, INDICES=indices, **holes)
@@ -315,12 +253,12 @@ class Translator(Writer):
         target, outer_depth = f"t{depth}", self.loop_depth
         with self.block() as turn:
             if loop.name == "for":
-                self.emit(_WRITE, NAME=self.constant(loop.args[0].name), T=target)
+                self.emit(snippets.WRITE, NAME=self.constant(loop.args[0].name), T=target)
             elif loop.name == "while":
                 self.loop_depth = 0
                 self.emit("if not TEST:\n    break", TEST=self._condition(loop.args[0], loop, depth))
             self.loop_depth = outer_depth + 1
-            self.emit(_TURN, TURN=self._nested(loop.args[-1], depth))
+            self.emit(snippets.TURN, TURN=self._nested(loop.args[-1], depth))
             self.loop_depth = outer_depth
             self._clear(depth, 1)
         with self.block() as general:
@@ -348,7 +286,7 @@ class Translator(Writer):
             return self._walk(call, depth)
         holes = {"T": f"t{depth}", "CALL": self.constant(call)}
         if call.name:
-            self.emit(_FIND, NAME=self.constant(call.name), **holes)
+            self.emit(snippets.FIND, NAME=self.constant(call.name), **holes)
         else:
             self.translate(call.fn, depth)
         with self.block() as otherwise:
@@ -365,7 +303,11 @@ class Translator(Writer):
         with self.block() as arguments:
             self._closure_arguments(call)
         return self.emit(
-            _CALL, SHAPE=self.constant(call.tags or len(call.args)), EAGER=arguments, OTHERWISE=otherwise, **holes
+            snippets.CALL,
+            SHAPE=self.constant(call.tags or len(call.args)),
+            EAGER=arguments,
+            OTHERWISE=otherwise,
+            **holes,
         )
 
     def _promises(self, call: Call) -> ast.expr:
@@ -376,7 +318,15 @@ class Translator(Writer):
 
     def _closure_arguments(self, call: Call) -> None:
         """Promises; or numbers, if the arguments are plain arithmetic that the function is about to evaluate anyway."""
-        promises = self._promises(call)
+        lazy = {at: f"p{at}" for at, arg in enumerate(call.args) if type(arg) in (Call, Symbol)}
+        with self.block() as promises:
+            for at, name in lazy.items():
+                self.emit(snippets.PROMISE, T=name, C=self.constant(call.args[at]))
+            self.emit(
+                "args = ALL", ALL=tuple_of([lazy.get(at) or self.constant(arg) for at, arg in enumerate(call.args)])
+            )
+            for name in lazy.values():
+                self.emit("T = None", T=name)
         for arg in call.args:
             if type(arg) is Call:
                 self.on_lazy(arg)
@@ -386,9 +336,9 @@ class Translator(Writer):
         except NotScalar:
             scalars.variables.clear()
         if not scalars.variables:
-            return self.emit("args = PROMISES", PROMISES=promises)
+            return self.emit("PROMISES", PROMISES=promises)
         with self.block() as peeks:
             for name, variable in scalars.variables.items():
-                self.emit(_PEEK, T=variable, NAME=self.constant(name))
+                self.emit(snippets.PEEK, T=variable, NAME=self.constant(name))
         known = expression(" and ".join(f"{variable} is not None" for variable in scalars.variables.values()))
-        return self.emit(_EAGER, PEEKS=peeks, KNOWN=known, VALUES=values, PROMISES=promises)
+        return self.emit(snippets.EAGER, PEEKS=peeks, KNOWN=known, VALUES=values, PROMISES=promises)

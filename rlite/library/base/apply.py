@@ -76,7 +76,8 @@ def call_on_each(
     entries = function.code.entries if type(function) is Closure and MISSING not in extra else {}
     shape = tags or 1 + len(extra)
     for variables["i"], item in enumerate(items, 1):
-        args, entry = [Promise(expr, None, item), *extra], entries.get(shape)
+        promise, entry = Promise(expr, None, item), entries.get(shape)
+        args = (promise, *extra) if extra else (promise,)
         results.append(entry(function, args, call, env) if entry else apply_function(function, args, tags, call, env))
     return results
 
@@ -208,7 +209,7 @@ def mapply(fun: Function, dots: Dots, moreargs: Value, simplify: Value, use_name
     return simplified_as_asked(map_over(fun, dots, moreargs, use_names, context), simplify)
 
 
-@builtin("f, ..., MoreArgs = NULL, USE.NAMES = TRUE", name="Map")
+@builtin("f, ..., MoreArgs = NULL, USE.NAMES = TRUE", name="Map", shown="f, ...")
 def map_(f: Function, dots: Dots, moreargs: Value, use_names: bool, context: Context) -> Value:
     """The list of the results of a function on the corresponding elements of several vectors."""
     return map_over(f, dots, moreargs, use_names, context)

@@ -12,6 +12,7 @@ from rlite.library.stats.families import Family, read_family
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.lm import fitting_errors
 from rlite.numerics import irls
+from rlite.numerics.accumulate import greatest, least
 from rlite.numerics.irls import Control, Problem, Result
 from rlite.numerics.least_squares import Rows
 from rlite.numerics.links import EPSILON
@@ -59,9 +60,9 @@ def _binomial_response(name: str, response: Value, weights: Array) -> tuple[Arra
             "or a 2 column matrix where col 1 is no. successes and col 2 is no. failures"
         )
     y = np.where(weights == 0, 0, counts[:, 0])
-    if ((y < 0) | (y > 1)).any():
+    if least(y) < 0 or greatest(y) > 1:
         raise RError("y values must be 0 <= y <= 1")
-    if name == "binomial" and (np.abs(weights * y - np.round(weights * y)) > 0.001).any():
+    if name == "binomial" and greatest(np.abs(weights * y - np.rint(weights * y))) > 0.001:
         warn("non-integer #successes in a binomial glm!")
     return y, weights, np.ones(len(y))
 
@@ -127,9 +128,9 @@ def iterate(
         warn("glm.fit: algorithm did not converge", None)
     if result.at_boundary and x.shape[1]:
         warn("glm.fit: algorithm stopped at boundary value", None)
-    if family == "binomial" and (mu.min() < 10 * EPSILON or mu.max() > 1 - 10 * EPSILON):
+    if family == "binomial" and (least(mu) < 10 * EPSILON or greatest(mu) > 1 - 10 * EPSILON):
         warn("glm.fit: fitted probabilities numerically 0 or 1 occurred", None)
-    if family == "poisson" and mu.min() < 10 * EPSILON:
+    if family == "poisson" and least(mu) < 10 * EPSILON:
         warn("glm.fit: fitted rates numerically 0 occurred", None)
     return result
 
