@@ -142,7 +142,10 @@ class Conditions:
             self.last_calls = [record.call for record in self.interp.stack if record.function.kind == "closure"]
 
     def _is_muffled(self, condition: Value, restart: str) -> bool:
-        return self.with_restarts([Restart(restart)], lambda: self.signal(condition)) is not None
+        visible = self.interp.visible  # what a handler evaluates must not decide whether the result prints
+        muffled = self.with_restarts([Restart(restart)], lambda: self.signal(condition)) is not None
+        self.interp.visible = visible
+        return muffled
 
     def warn(self, message: str, call: Value = THIS_CALL, condition: Value = None, immediate: bool = False) -> None:
         call = self.resolve_call(call)

@@ -55,12 +55,14 @@ class Invisible(NamedTuple):
     value: Value = None
 
 
-def as_function(value: Value, env: Env) -> Value:
-    """R's `match.fun`."""
+def as_function(value: Value, env: Env, written: Value = None) -> Value:
+    """R's `match.fun`. Where a variable hides the function, the name that was `written` still finds it."""
     if isinstance(value, Function):
         return value
     if not (type(value) is Symbol or (type_of(value) == "character" and length(value) == 1)):
-        raise RError(f"'{deparse(value)}' is not a function, character or symbol")
+        if type(written) is not Symbol:
+            raise RError(f"'{deparse(value if written is None else written)}' is not a function, character or symbol")
+        value = written
     function = lookup_function(as_str(value), env)
     if function is None:
         raise RError(f"object '{as_str(value)}' of mode 'function' was not found")
@@ -88,6 +90,7 @@ class Builtin(Native):
     group = ""
     generic_name = ""
     method_class = ""
+    shown = ""
     ignored: Sequence[str] = ()
     visible: bool | None = True
     scalar: Callable[..., Value] | None = None
@@ -119,6 +122,13 @@ class Builtin(Native):
 
     def formals(self) -> dict[str, Value]:
         return {formal.name: formal.default for formal in self.declared}
+
+    def shown_formals(self) -> dict[str, Value]:
+        return {formal.name: formal.default for formal in split_formals(self.shown)} or self.formals()
+
+    def shown_body(self) -> Value:
+        is_generic = self.dispatches and self.kind == "closure" and not self.is_internal
+        return Call(Symbol("UseMethod"), [self.name]) if is_generic else None
 
     def invoke(self, call: Call, env: Env) -> Value:
         args, tags = promise_arguments(call, env)
@@ -237,7 +247,7 @@ class Builtin(Native):
         if convert is not None:
             return convert(value, self.formal_names[index])
         if annotation == "Function":
-            return as_function(value, context.caller)
+            return as_function(value, context.caller, arg.expr if type(arg) is Promise else None)
         return match_choice(value, self._choices(index, context)) if annotation == "Choice" else value
 
     def _dots(self, context: Context, lazy: bool) -> Dots:

@@ -95,7 +95,7 @@ class Printer:
 
     def _function(self, function: Function) -> None:
         if isinstance(function, Native) and function.kind != "closure":
-            usage = formals_text(function.formals()) + " " if function.formals() else ""
+            usage = formals_text(function.shown_formals()) + " " if function.formals() else ""
             self._lines([f'{usage}.Primitive("{function.name}")'])
             return
         control = _CODE_CONTROL | {"useSource"} if self.style.keep_source else _CODE_CONTROL

@@ -15,7 +15,7 @@ from rlite.syntax.operators import (
 )
 from rlite.values import Call, Closure, Env, List, Symbol, Value, Vector, box, class_of, inherits, is_call, is_na_real
 from rlite.values.formal import S4Object, slots_of
-from rlite.values.functions import Native
+from rlite.values.functions import Function, Native
 from rlite.values.vectors import SCALAR_KINDS
 
 DEFAULT_CONTROL = frozenset(["keepNA", "keepInteger", "niceNames", "showAttributes"])
@@ -54,7 +54,8 @@ def formals_text(formals: dict[str, Value]) -> str:
 def _operator_precedence(expr: Value) -> int | None:
     """How tightly `expr` holds together, if it is written with an operator or a keyword."""
     if type(expr) is not Call:
-        return None
+        is_sum = isinstance(expr, Vector) and expr.kind == "complex" and len(expr) == 1
+        return binary_precedence("+") if is_sum else None
     name, count = expr.name, len(expr.args)
     if count in _OPEN_ENDED.get(name, ()):
         return 0
@@ -109,7 +110,7 @@ class _Deparser(DataWriter):
 
     def right_operand(self, expr: Value, level: int, binds_right: bool) -> None:
         own = _operator_precedence(expr)
-        closed = own and type(expr) is Call and len(expr.args) == 2  # a prefix or a keyword needs no brackets here
+        closed = own and (type(expr) is not Call or len(expr.args) == 2)  # a prefix or a keyword needs no brackets
         self.operand(expr, bool(closed and own and (own < level or (own == level and not binds_right))))
 
     def header(self, formals: dict[str, Value]) -> None:
@@ -131,9 +132,9 @@ class _Deparser(DataWriter):
 
     def native(self, function: Native) -> None:
         if function.kind == "closure":
-            self.header(function.formals())
+            self.header(function.shown_formals())
             self.newline()
-        self.write(f'.Primitive("{function.name}")')
+        self.value(function.shown_body() or Call(Symbol(".Primitive"), [function.name]))
 
     def call(self, call: Call) -> None:
         name, args = call.name, call.args
@@ -158,7 +159,10 @@ class _Deparser(DataWriter):
             self.binary(name, level, *args)
         else:
             own = _operator_precedence(call.fn)
-            self.operand(call.fn, isinstance(call.fn, Closure) or (own is not None and own < POSTFIX))
+            self.operand(
+                call.fn,
+                (isinstance(call.fn, Function) and call.fn.kind == "closure") or (own is not None and own < POSTFIX),
+            )
             self.write("(")
             self.arguments(call.tagged_args())
             self.write(")")

@@ -24,6 +24,14 @@ class Function(RObject):
         """The default expression of each formal argument, `MISSING` where it has none."""
         raise NotImplementedError
 
+    def shown_formals(self) -> dict[str, Value]:
+        """The formals that R code sees."""
+        return self.formals()
+
+    def shown_body(self) -> Value:
+        """The code that R code sees, if there is any."""
+        return None
+
 
 class FunctionCode:
     """What the closures made by one `function` expression share."""
@@ -47,6 +55,9 @@ class Closure(Function):
 
     def formals(self) -> dict[str, Value]:
         return self.code.formals
+
+    def shown_body(self) -> Value:
+        return self.code.body
 
 
 class Native(Function):

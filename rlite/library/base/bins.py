@@ -80,6 +80,7 @@ def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bo
 @builtin(
     "x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE, dig.lab = 3L, ordered_result = FALSE, ...",
     generic=True,
+    shown="x, ...",
 )
 def cut(
     x: Value, breaks: Doubles, labels: Value, include_lowest: bool, right: bool, dig_lab: int, ordered_result: bool

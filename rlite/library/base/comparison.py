@@ -191,6 +191,7 @@ class _Comparison(NamedTuple):
     "check.names = TRUE, check.class = TRUE, use.names = TRUE",
     name="all.equal",
     generic=True,
+    shown="target, current, ...",
 )
 def all_equal(
     target: Value,

@@ -39,7 +39,7 @@ def _tagged_list(values: list[Value], tags: Sequence[str] | None, kind: str = "l
     return List(values, {"names": strings(tags)} if tags else NO_ATTRS, kind)
 
 
-@builtin("..., recursive = FALSE, use.names = TRUE", generic=True)
+@builtin("..., recursive = FALSE, use.names = TRUE", generic=True, shown="...")
 def c(dots: Dots, recursive: bool, use_names: bool) -> Value:
     """Joins its arguments into one vector or list."""
     return combine(dots.values, dots.tags, recursive, use_names)

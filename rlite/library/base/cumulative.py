@@ -76,7 +76,7 @@ def cummin(x: Value) -> Value:
     return _cumulate(x, np.minimum)
 
 
-@builtin("x, lag = 1L, differences = 1L, ...", generic=True)
+@builtin("x, lag = 1L, differences = 1L, ...", generic=True, shown="x, ...")
 def diff(x: Value, lag: Value, differences: Value) -> Value:
     """The differences between elements, or between rows, that are `lag` apart."""
     if length(lag) != 1 or length(differences) != 1 or as_int(lag) < 1 or as_int(differences) < 1:

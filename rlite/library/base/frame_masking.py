@@ -83,7 +83,7 @@ def selected_columns(select: Promise, names: list[str], caller: Env) -> Value:
     return evaluate(expression_of(select), Env(caller, numbers))
 
 
-@builtin("x, subset, ...", name="subset", generic=True)
+@builtin("x, subset, ...", name="subset", generic=True, shown="x, ...")
 def subset_vector(x: Value, subset: Value) -> Value:
     """The elements or rows for which a condition is true."""
     return rcall("[", x, _chosen(subset))

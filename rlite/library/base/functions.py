@@ -17,7 +17,7 @@ def _function(fun: Value, context: Context) -> Value:
 def formals(fun: Optional, context: Context) -> Value:
     """The formal arguments of a function, with their defaults."""
     function = _function(fun, context)
-    defaults = function.formals() if type_of(function) == "closure" else {}
+    defaults = function.shown_formals() if type_of(function) == "closure" else {}
     return List(list(defaults.values()), {"names": strings(defaults)}, "pairlist") if defaults else None
 
 
@@ -25,7 +25,7 @@ def formals(fun: Optional, context: Context) -> Value:
 def body(fun: Optional, context: Context) -> Value:
     """The code of a function."""
     function = _function(fun, context)
-    return function.code.body if isinstance(function, Closure) else None
+    return function.shown_body() if isinstance(function, Function) else None
 
 
 @builtin("name")
@@ -33,7 +33,7 @@ def args(name: Value, context: Context) -> Value:
     """A function with the same arguments and no body, to show its usage."""
     function = _function(name, context)
     return (
-        Closure(FunctionCode(function.formals(), None), current().global_env)
+        Closure(FunctionCode(function.shown_formals(), None), current().global_env)
         if isinstance(function, Function)
         else None
     )
@@ -58,7 +58,7 @@ def set_body(fun: Value, envir: Env | None, value: Value) -> Value:
     return Closure(FunctionCode(_closure(fun).formals(), code), envir or fun.env)
 
 
-@builtin("x, envir, ...", name="as.function", generic=True)
+@builtin("x, envir, ...", name="as.function", generic=True, shown="x, ...")
 def list_to_function(x: Value, envir: Env | None, context: Context) -> Value:
     """Makes a function from a list of its formals followed by its body."""
     if isinstance(x, Function):

@@ -139,7 +139,7 @@ def det(x: Value) -> Value:
     return parts.get("sign") * (math.inf if modulus > math.log(sys.float_info.max) else math.exp(modulus))
 
 
-@builtin("x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...", generic=True)
+@builtin("x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...", generic=True, shown="x, ...")
 def chol(x: Value, pivot: bool, tol: float) -> Value:
     """The upper triangle R for which t(R) %*% R is this positive definite matrix."""
     x = as_plain_matrix(x)

@@ -154,7 +154,7 @@ def _log_to_base(x: Array, base: Array) -> Array:
     return np.select([base == 10, base == 2], [np.log10(x), np.log2(x)], np.log(x) / np.log(base))
 
 
-@builtin("x, base", name=("log", "logb"), group="Math", scalar=on_one_number(math.log))
+@builtin("x, base", name=("log", "logb"), group="Math", scalar=on_one_number(math.log), shown="x, base = exp(1)")
 def log(x: Value, base: Optional) -> Value:
     """The logarithm; the natural one unless a base is given."""
     if base is not MISSING:

@@ -68,7 +68,7 @@ def paste0(dots: Dots, collapse: Value, recycle0: bool) -> Value:
     return paste(dots, "", collapse, recycle0)
 
 
-@builtin("x, width = NULL, ...", name="toString", generic=True)
+@builtin("x, width = NULL, ...", name="toString", generic=True, shown="x, ...")
 def to_string(x: Value, width: int | None) -> str:
     """The elements as one string, cut short at `width`."""
     text = ", ".join(paste_values([x]))

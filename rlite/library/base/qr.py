@@ -42,7 +42,7 @@ from rlite.values import (
 )
 
 
-@builtin("x, tol = 1e-07, LAPACK = FALSE, ...", generic=True)
+@builtin("x, tol = 1e-07, LAPACK = FALSE, ...", generic=True, shown="x, ...")
 def qr(x: Value, tol: float, lapack_: bool) -> Value:
     """The QR decomposition, in compact form, and the rank."""
     x = as_plain_matrix(x)
@@ -205,7 +205,7 @@ def kappa_of_decomposition(z: List, exact: bool) -> Value:
     return _triangle_kappa(np.triu(compact[:size, :size]), exact)
 
 
-@builtin('z, exact = FALSE, norm = NULL, method = c("qr", "direct"), ...', generic=True)
+@builtin('z, exact = FALSE, norm = NULL, method = c("qr", "direct"), ...', generic=True, shown="z, ...")
 def kappa(z: Value, exact: bool, norm: str | None, method: Choice) -> Value:
     """The condition number of a matrix, or an estimate of it."""
     z = as_plain_matrix(z)

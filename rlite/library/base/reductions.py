@@ -138,7 +138,9 @@ def min_(dots: Dots, na_rm: bool) -> Value:
     return _extreme(_pooled(dots.values, (*_NUMBERS, "character"), na_rm), "min")
 
 
-@builtin("..., na.rm = FALSE, finite = FALSE", name=("range", "range.default"), group="Summary")
+@builtin(
+    "..., na.rm = FALSE, finite = FALSE", name=("range", "range.default"), group="Summary", shown="..., na.rm = FALSE"
+)
 def range_(dots: Dots, na_rm: bool, finite: bool) -> Value:
     """The smallest and the largest value."""
     values = [combine([value], None, True, False) if isinstance(value, List) else value for value in dots]

@@ -79,6 +79,7 @@ def zapsmall(x: Value, digits: float, mfun: Function, min_d: float) -> Value:
     "x, n = 5, min.n = n %/% 3, shrink.sml = 0.75, high.u.bias = 1.5, u5.bias = 0.5 + 1.5 * high.u.bias,"
     "eps.correct = 0, f.min = 2^-20, ...",
     generic=True,
+    shown="x, ...",
 )
 def pretty(
     x: Value, n: int, min_n: int, shrink_sml: float, high_u_bias: float, u5_bias: float, eps_correct: int, f_min: float

@@ -183,7 +183,7 @@ def seq_int(
     return _sequence(from_, to, by, length_out, along_with, context, True)
 
 
-@builtin("nvec, from = 1L, by = 1L, ...", generic=True)
+@builtin("nvec, from = 1L, by = 1L, ...", generic=True, shown="nvec, ...")
 def sequence(nvec: Integers, from_: Integers, by: Integers) -> Value:
     """Several sequences of integers, end to end."""
     if (nvec < 0).any():

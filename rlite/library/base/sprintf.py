@@ -198,7 +198,9 @@ def _significant_fixed(field: Field, number: float) -> str:
 
 
 def _filled(field: Field, x: Value) -> list[str]:
-    return [field.fill("NA" if text is None else text) for text in texts_of(x)]
+    texts = ["NA" if text is None else text for text in texts_of(x)]
+    common = field._replace(width=max([field.width, *map(len, texts)]))
+    return [common.fill(text) for text in texts]
 
 
 def _c_numbers(x: Vector, field: Field) -> list[str]:
@@ -245,11 +247,11 @@ def format_c(
     if x is not None and not is_atomic(x):
         raise RError("'x' must be an atomic vector")
     if not re.fullmatch(r"[-+ #0']*", flag):
-        raise RError("'flag' should contain only characters [0+- #'I]")
+        raise RError("'flag' should contain only characters from [0+- #'I]")
     kind, precision = mode or type_of(x), 4 if digits is None else digits if digits >= 0 else None
     if width is None:
         width = 0 if digits is None else max(digits + 1, 0)
-    elif width == 0:
+    elif width == 0 and kind != "character":
         width = precision or 0
     letter = format_ or {"integer": "d", "logical": "d", "character": "s"}.get(kind, "g")
     field = Field(flag.replace("'", "") + "-" * (width < 0), abs(width), precision, letter)
@@ -262,6 +264,7 @@ def format_c(
         raise RError("unsupported type")
     if letter not in ("d", "f", "e", "E", "g", "G", "fg"):
         if letter == "s":
+            warn('coercing argument to "character" for format="s"')
             return strings(_filled(field, x)).replace_attrs(attrs)
         raise RError('\'format\' must be one of {"f","e","E","g","G", "fg", "s"}')
     marks = Marks(

@@ -289,7 +289,7 @@ def has_arg(name: Promise, context: Context) -> bool:
 @builtin("def", name="formalArgs")
 def formal_args(def_: Function) -> Value:
     """The names of the arguments of a function."""
-    return list(def_.formals()) or None
+    return list(def_.shown_formals()) or None
 
 
 @builtin("name, generic = TRUE, where", name="existsFunction", ignore="where")

@@ -138,6 +138,7 @@ def _checked_weights(weights: Array, known: Array, subdensity: bool) -> Array:
     f'x, bw = "nrd0", adjust = 1, kernel = c{tuple(KERNELS)}, weights = NULL, window, width, give.Rkern = FALSE, '
     "subdensity = FALSE, warnWbw, n = 512, from, to, cut = 3, ext = 4, old.coords = FALSE, na.rm = FALSE, ...",
     generic=True,
+    shown="x, ...",
 )
 def density(
     context: Context,

@@ -50,7 +50,7 @@ def relevel(x: Vector, ref: Value) -> Value:
     return build_factor(x, strings([levels.pop(place), *levels]), exclude=())
 
 
-@builtin("x, X, FUN = mean, ..., order = is.ordered(x), decreasing = FALSE", generic=True)
+@builtin("x, X, FUN = mean, ..., order = is.ordered(x), decreasing = FALSE", generic=True, shown="x, ...")
 def reorder(
     x: Value, X: Value, fun: Function, dots: LazyDots, order: bool, decreasing: bool, context: Context
 ) -> Value:

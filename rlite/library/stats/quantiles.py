@@ -81,7 +81,11 @@ def percent_labels(probs: Array, digits: int = 7) -> Vector:
     return strings([text + "%" if percent == percent else "" for text, percent in zip(texts, percents)])
 
 
-@builtin("x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7L, digits = 7, fuzz, ...", generic=True)
+@builtin(
+    "x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7L, digits = 7, fuzz, ...",
+    generic=True,
+    shown="x, ...",
+)
 def quantile(
     x: Value, probs: Doubles, na_rm: bool, names: bool, type_: int, digits: int, fuzz: float | None = None
 ) -> Value:
@@ -150,7 +154,7 @@ def fivenum(x: Value, na_rm: bool) -> Value:
     return doubles(hinges(values[known]), names)
 
 
-@builtin("x, w, ..., na.rm = FALSE", name="weighted.mean", generic=True)
+@builtin("x, w, ..., na.rm = FALSE", name="weighted.mean", generic=True, shown="x, w, ...")
 def weighted_mean(x: Value, w: Optional, na_rm: bool) -> Value:
     """The mean, with a weight for each value."""
     values = _numbers(x)

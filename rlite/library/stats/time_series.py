@@ -202,7 +202,7 @@ def _timed_like(x: Value, values: Array) -> Value:
     return with_attrs(doubles(values), {"tsp": doubles(times_of(x)), "class": "ts" if inherits(x, "ts") else None})
 
 
-@builtin("x, offset = 0, ...", generic=True)
+@builtin("x, offset = 0, ...", generic=True, shown="x, ...")
 def time(x: Value, offset: float) -> Value:
     """The time of each observation."""
     times = times_of(x)
@@ -221,7 +221,7 @@ def cycle(x: Value) -> Value:
     return _timed_like(x, cycle_positions(times_of(x)) + 1)
 
 
-@builtin("x, k = 1, ...", generic=True)
+@builtin("x, k = 1, ...", generic=True, shown="x, ...")
 def lag(x: Value, k: float) -> Value:
     """The series with its times moved `k` observations earlier."""
     if not math.isfinite(k):
@@ -261,7 +261,9 @@ def _thinning(times: Times, frequency: float | None, deltat: float | None) -> in
     return 1
 
 
-@builtin("x, start = NULL, end = NULL, frequency = NULL, deltat = NULL, extend = FALSE, ...", generic=True)
+@builtin(
+    "x, start = NULL, end = NULL, frequency = NULL, deltat = NULL, extend = FALSE, ...", generic=True, shown="x, ..."
+)
 def window(
     x: Value, start: Doubles | None, end: Doubles | None, frequency: float | None, deltat: float | None, extend: bool
 ) -> Value:

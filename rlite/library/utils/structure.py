@@ -160,8 +160,9 @@ def _code_line(value: Value, layout: Layout) -> str:
     if isinstance(value, Env):
         return value.describe() + " "
     if isinstance(value, Function):
-        header = Closure(FunctionCode(value.formals(), None), current().global_env)
-        return f"\n{layout.indent_str[1:]}".join(deparse_lines(header, control=_CODE)[:-1]) + " "
+        header = Closure(FunctionCode(value.shown_formals(), None), current().global_env)
+        lines = deparse_lines(header, max(20, layout.width - 10), _CODE)
+        return f"\n{layout.indent_str[1:]}".join(lines[:-1]) + " "
     if isinstance(value, List):
         count = round(0.75 * layout.vec_len)
         text = " ".join(deparse_lines(value.take(np.arange(min(count, len(value))), value.attrs), control=_CODE))

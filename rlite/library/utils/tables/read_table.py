@@ -291,4 +291,4 @@ for _name, (_sep, _dec) in _VARIANTS.items():
     _own = {"file": "", "header": "TRUE", "sep": f'"{_sep}"', "quote": "'\"'", "dec": f'"{_dec}"', "fill": "TRUE"}
     _own["comment.char"] = '""'
     _rest = {name: default for name, default in _FORMALS.items() if name not in _own}
-    builtin(_usage(_own | _rest), name=_name, ignore="encoding")(read_table)
+    builtin(_usage(_own | _rest), name=_name, ignore="encoding", shown=f"{_usage(_own)}, ...")(read_table)
