@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -64,6 +65,7 @@ def main() -> int:
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
+        gc.freeze()  # or Python would search the whole heap for cycles as it exits
         return status
     except DocumentError as error:
         print(f"Error: {error}", file=sys.stderr)

@@ -15,6 +15,7 @@ from rlite.evaluator.subscripts import (
     within,
 )
 from rlite.evaluator.walker import force
+from rlite.numerics.extremes import least
 from rlite.values import (
     MAX_INTEGER,
     MISSING,
@@ -112,7 +113,7 @@ def _array_subset(x: AnyVector, indices: Sequence[Value], drop: bool) -> AnyVect
     attrs = dropped_shape([len(positions) for positions in axes], dimnames, drop) | _factor_attributes(x)
     if isinstance(x, Vector) and len(dim) == 2 and (indices[0] is MISSING or indices[1] is MISSING):
         axis = int(indices[0] is not MISSING)  # of the transpose, whose rows are contiguous
-        if len(x) and len(axes[1 - axis]) and axes[1 - axis].min() >= 0:
+        if len(x) and len(axes[1 - axis]) and least(axes[1 - axis]) >= 0:
             return Vector(x.kind, x.data.reshape(dim[::-1]).take(axes[1 - axis], axis).ravel(), attrs)
     return x.take(flat_positions(axes, dim), attrs)
 

@@ -1,7 +1,8 @@
 """The default methods of `[<-`, `[[<-` and `$<-`.
 
 Each returns the changed value. With `owned`, which says that nothing else refers to `x`, that may be `x`
-itself. Every check comes before the first write, so an error leaves `x` as it was.
+itself. Every check comes before the first write, so an error leaves `x` as it was. Nothing is called and no
+loop runs between the first write and the last, since that is where Python would deliver Ctrl-C.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from rlite.evaluator.subscripts import (
     out_of_bounds,
     positions_of,
 )
+from rlite.numerics.extremes import greatest, least
 from rlite.values import (
     MISSING,
     AnyVector,
@@ -62,7 +64,12 @@ def _writable(x: AnyVector, kind: str, owned: bool) -> AnyVector:
 
 def _grow(x: AnyVector, size: int, new_names: Sequence[str | None] = ()) -> None:
     """Lengthens a writable `x` with NA or NULL. Room is doubled, so that appending takes constant time."""
-    old_size, names = len(x), names_vector(x)
+    old_size, attrs = len(x), x.attrs
+    if attrs or new_names:
+        names, attrs = names_vector(x), attrs_except(x, "dim", "dimnames", "tsp")
+        if names is not None or new_names:
+            old_names = [""] * old_size if names is None else names.data.tolist()
+            attrs["names"] = strings(old_names + (list(new_names) or [""] * (size - old_size)))
     if isinstance(x, List):
         x.data += [None] * (size - old_size)
     else:
@@ -70,12 +77,7 @@ def _grow(x: AnyVector, size: int, new_names: Sequence[str | None] = ()) -> None
             x.spare = np.full(max(size, 2 * old_size), NA_OF[x.kind], DTYPES[x.kind])
             x.spare[:old_size] = x.data
         x.data = x.spare[:size]
-    if x.attrs or new_names:
-        attrs = attrs_except(x, "dim", "dimnames", "tsp")
-        if names is not None or new_names:
-            old_names = [""] * old_size if names is None else names.data.tolist()
-            attrs["names"] = strings(old_names + (list(new_names) or [""] * (size - old_size)))
-        x.attrs = attrs
+    x.attrs = attrs
 
 
 def _without(x: List, positions: Array) -> List:
@@ -97,7 +99,7 @@ def _target_kind(x: AnyVector, value: Value) -> str:
 
 def _store(x: AnyVector, positions: Array, value: Value, owned: bool, added: Sequence[str | None] = ()) -> AnyVector:
     kind, count = _target_kind(x, value), length(value) if isinstance(value, Vector | List) or value is None else 1
-    if len(positions) and positions.min() < 0:
+    if least(positions) < 0:
         if count > 1:
             raise RError("NAs are not allowed in subscripted assignments")
         positions = positions[positions >= 0]
@@ -106,7 +108,7 @@ def _store(x: AnyVector, positions: Array, value: Value, owned: bool, added: Seq
     if len(positions) % max(count, 1):
         warn(_UNEVEN)
     x = _writable(x, kind, owned)
-    if len(positions) and (size := int(positions.max()) + 1) > len(x):
+    if (size := greatest(positions) + 1) > len(x):
         _grow(x, size, added)
     if isinstance(x, List):
         items = value.elements() if isinstance(value, Vector | List) else [value]

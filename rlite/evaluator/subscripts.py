@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rlite.numerics.extremes import greatest, least
 from rlite.values import (
     MISSING,
     NA_INTEGER,
@@ -34,12 +35,12 @@ def _number_positions(index: Vector, size: int) -> Array:
         missing = None if finite.all() else ~finite
     else:
         numbers = index.data.astype(np.intp)
-        missing = numbers == NA_INTEGER if len(numbers) and index.data.min() == NA_INTEGER else None
+        missing = numbers == NA_INTEGER if least(index.data) == NA_INTEGER else None
     if missing is not None:
         numbers[missing] = 1
-    lowest = numbers.min() if len(numbers) else 1
+    lowest = least(numbers)
     if lowest < 0:
-        if numbers.max() > 0:
+        if greatest(numbers) > 0:
             raise RError("only 0's may be mixed with negative subscripts")
         kept = np.ones(size + 1, bool)
         kept[-numbers[numbers >= -size]] = False
@@ -54,7 +55,7 @@ def _number_positions(index: Vector, size: int) -> Array:
 def _logical_positions(index: Vector, size: int) -> Array:
     flags = recycle(index.data, size) if 0 < len(index) < size else index.data
     positions = np.flatnonzero(flags.view(bool))
-    if len(flags) and flags.min() == NA_LOGICAL:
+    if least(flags) == NA_LOGICAL:
         positions[flags[positions] == NA_LOGICAL] = -1
     return positions
 
@@ -96,7 +97,7 @@ def positions_of(index: Value, size: int, names: Vector | None = None, added: li
 
 def within(positions: Array, size: int) -> Array:
     """`positions` with NA for those beyond the end."""
-    return np.where(positions < size, positions, -1) if len(positions) and positions.max() >= size else positions
+    return np.where(positions < size, positions, -1) if greatest(positions) >= size else positions
 
 
 def axis_positions(array: Value, indices: Sequence[Value]) -> list[Array]:
@@ -109,7 +110,7 @@ def axis_positions(array: Value, indices: Sequence[Value]) -> list[Array]:
         if kind == "character" and dimnames is None:
             raise RError("no 'dimnames' attribute for array")
         positions = positions_of(index, size, box(dimnames.data[axis]) if kind == "character" else None)
-        if len(positions) and (positions.max() >= size or (kind == "character" and positions.min() < 0)):
+        if greatest(positions) >= size or (kind == "character" and least(positions) < 0):
             raise out_of_bounds()
         axes.append(positions)
     return axes

@@ -1,4 +1,4 @@
-"""Sums and means in long double, as R takes them, and extremes. Long vectors go by blocks, to bound the memory."""
+"""Sums and means in long double, as R takes them. Long vectors go by blocks, to bound the memory."""
 
 from __future__ import annotations
 
@@ -14,15 +14,6 @@ _BLOCK = 1 << 15
 def total(x: NDArray[Any], axis: int | None = None) -> Any:
     """The sum, still in long double."""
     return np.add.reduce(x, axis, np.clongdouble if x.dtype.kind == "c" else np.longdouble)
-
-
-def least(x: NDArray[Any]) -> float:
-    """As `x.min()`, NaN included, in a quarter of the time when `x` is short."""
-    return x.item(x.argmin()) if x.size else math.inf
-
-
-def greatest(x: NDArray[Any]) -> float:
-    return x.item(x.argmax()) if x.size else -math.inf
 
 
 def mean(x: NDArray[Any]) -> float:

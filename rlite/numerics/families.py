@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlite.numerics.accumulate import greatest, least
+from rlite.numerics.extremes import greatest, least
 from rlite.numerics.least_squares import Array
 from rlite.numerics.links import all_positive
 

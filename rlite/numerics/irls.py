@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlite.numerics.accumulate import greatest, least, total
+from rlite.numerics.accumulate import total
+from rlite.numerics.extremes import greatest, least
 from rlite.numerics.families import Distribution
 from rlite.numerics.least_squares import BLOCK_ROWS, Array, Rows, Solution, multiply, solve, solve_for_display
 from rlite.numerics.links import Link

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from rlite.numerics.accumulate import greatest, least
+from rlite.numerics.extremes import greatest, least
 from rlite.numerics.householder import back_substitute, reflect, triangularise
 
 Array = np.ndarray[Any, Any]

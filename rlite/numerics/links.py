@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlite.numerics.accumulate import greatest
+from rlite.numerics.extremes import greatest
 from rlite.numerics.least_squares import Array
 
 EPSILON = 2.0**-52

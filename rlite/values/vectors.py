@@ -17,6 +17,7 @@ import struct
 from collections.abc import Callable
 from typing import Any, Final, NoReturn, Self, TypeAlias
 
+from rlite.numerics.extremes import least
 from rlite.values.arrays import Array, np
 
 Value: TypeAlias = Any
@@ -136,7 +137,7 @@ class Vector(RObject):
 
     def take(self, positions: Array, attrs: Attributes = NO_ATTRS) -> Vector:
         """The elements at zero-based `positions`; a negative position gives NA."""
-        if not len(positions) or positions.min() >= 0:
+        if least(positions) >= 0:
             return Vector(self.kind, self.data.take(positions), attrs)
         data = np.full(len(positions), NA_OF[self.kind], DTYPES[self.kind])
         known = positions >= 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rlite.evaluator import rcall
+from rlite.numerics.extremes import greatest, least
 from rlite.values import (
     MISSING,
     NA_INTEGER,
@@ -101,7 +102,7 @@ def take_row_names(frame: List, positions: Array) -> Vector:
     """The `row.names` attribute of the rows at `positions`: repeated and missing rows get names of their own."""
     count = len(positions)
     rising = count < 2 or bool((positions[1:] > positions[:-1]).all())
-    if count and (positions.min() < 0 or not (rising or np.bincount(positions).max() < 2)):
+    if count and (least(positions) < 0 or not (rising or greatest(np.bincount(positions)) < 2)):
 
         def compute() -> Array:
             labels = ["NA" if name is None else str(name) for name in row_names(frame).take(positions).tolist()]

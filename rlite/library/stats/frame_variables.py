@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
+
 from rlite.evaluator import Context, builtin, generic, rcall
 from rlite.library.stats.formulas import with_arguments
 from rlite.library.stats.terms import read_terms
+from rlite.numerics.extremes import least
 from rlite.values import (
     NA_INTEGER,
     Array,
@@ -44,9 +47,9 @@ from rlite.values.ordering import drop_unused_levels
 
 def has_missing(column: Vector) -> bool:
     if column.kind == "double":
-        return bool(len(column) and np.isnan(column.data.min()))
+        return math.isnan(least(column.data))
     if column.kind == "integer":
-        return bool(len(column) and column.data.min() == NA_INTEGER)
+        return least(column.data) == NA_INTEGER
     return bool(column.is_na().any())
 
 

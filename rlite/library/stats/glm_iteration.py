@@ -12,7 +12,7 @@ from rlite.library.stats.families import Family, read_family
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.lm import fitting_errors
 from rlite.numerics import irls
-from rlite.numerics.accumulate import greatest, least
+from rlite.numerics.extremes import greatest, least
 from rlite.numerics.irls import Control, Problem, Result
 from rlite.numerics.least_squares import Rows
 from rlite.numerics.links import EPSILON
