@@ -21,7 +21,7 @@ from rlite.evaluator.walker import (
     lookup,
     promise_arguments,
 )
-from rlite.values import Call, Env, List, RError, Symbol, Value, as_str, is_call, names_vector
+from rlite.values import DOTS, Call, Env, List, RError, Symbol, Value, as_str, is_call, is_object, names_vector
 from rlite.values.language import Tags
 
 _TEMPORARY = Symbol("*tmp*")
@@ -46,6 +46,8 @@ class _Link(NamedTuple):
 
 
 def _link(call: Call, env: Env) -> _Link:
+    if call.name == "$" and call.args[-1] is DOTS:
+        return _Link(call, ["..."], None)
     args, tags = promise_arguments(Call(call.fn, (None, *call.args[1:]), call.tags), env)
     if call.name in ("[", "[["):  # subscripts may run any code, so they go before the test of ownership
         for arg in args:
@@ -85,6 +87,8 @@ def _replace(container: Value, owned: bool, links: list[_Link], value: Value, wh
     tags = (*(link.tags or [""] * (len(args) - 1)), "value")
     if type(setter) is Indexer and setter.method_for(container, env) is None:
         return setter.apply(args, tags, whole, env, owned=owned)
+    if getattr(setter, "kind", "") == "builtin" and not is_object(container):
+        return apply_function(setter, args, tags, whole, env)  # a primitive's error names the whole assignment
     written = (*(link.call.tags or [""] * len(link.call.args)), "value")
     return apply_function(setter, args, tags, Call(head, (_TEMPORARY, *link.call.args[1:], value), written), env)
 

@@ -11,7 +11,7 @@ from rlite.evaluator.extract import element, member, member_name, subset
 from rlite.evaluator.replace import replace_element, replace_member, replace_subset
 from rlite.evaluator.specials import Special
 from rlite.evaluator.walker import Promise, expression_of, force, promise_arguments
-from rlite.values import MISSING, Call, Env, RError, Symbol, Value, as_bool, class_of, is_object, unbox
+from rlite.values import DOTS, MISSING, Call, Env, RError, Symbol, Value, as_bool, class_of, is_object, unbox
 from rlite.values.language import Tags
 
 
@@ -21,6 +21,10 @@ class Indexer(Special):
         self.__doc__, self.replaces, self.form = doc, name.endswith("<-"), name.removesuffix("<-")
 
     def _invoke(self, call: Call, env: Env) -> Value:
+        if (
+            self.form == "$" and len(call.args) > 1 and call.args[1] is DOTS
+        ):  # the name of an element, not arguments to pass on
+            call = Call(call.fn, (call.args[0], "...", *call.args[2:]), call.tags)
         args, tags = promise_arguments(call, env)
         return self.apply(args, tags, call, env)
 

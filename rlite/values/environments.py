@@ -22,6 +22,8 @@ class Env(RObject):
     attrs = NO_ATTRS
     #: How it prints, if not by address: "R_GlobalEnv", "base", "package:stats".
     label = ""
+    #: The first size of R's hash table, or 0 for none. It decides only the order in which variables are listed.
+    buckets = 29
     locked = False
     locked_names: frozenset[str] = frozenset()
     #: What takes the place of assignment to an active binding or a typed field. Those are in `locked_names`

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import Dots, builtin, current, older_r, rcall
-from rlite.formatting.collation import collate
+from rlite.library.base.binding_order import binding_order
 from rlite.values import (
     Env,
     List,
@@ -72,7 +72,7 @@ def lengths(x: Value, use_names: bool) -> Value:
 @builtin("x", generic=True)
 def names(x: Value) -> Value:
     """The names of the elements."""
-    return strings(collate(x.vars)) if isinstance(x, Env) else names_vector(x)
+    return strings(binding_order(x)) if isinstance(x, Env) else names_vector(x)
 
 
 @builtin("x", generic=True)

@@ -18,7 +18,7 @@ from rlite.evaluator import (
     rcall,
 )
 from rlite.formatting.collation import collate
-from rlite.library.base.evaluation import list_scope
+from rlite.library.base.binding_order import binding_order
 from rlite.library.base.packages import search_names
 from rlite.values import (
     MISSING,
@@ -49,7 +49,7 @@ def as_environment(x: Value, context: Context) -> Env:
     """The environment for a position or name on the search path, or one made from a list."""
     path, kind = current().packages.search_path(), type_of(x)
     if isinstance(x, Env | List):
-        return x if isinstance(x, Env) else list_scope(x, current().empty_env)
+        return x if isinstance(x, Env) else list2env(x, None, current().empty_env, None, None, context)
     if kind == "character":
         if as_str(x) not in search_names():
             raise RError(f'no item called "{as_str(x)}" on the search list')
@@ -87,10 +87,12 @@ def set_environment(fun: Value, value: Value) -> Value:
     return moved
 
 
-@builtin("hash = TRUE, parent, size = 29L", name="new.env", ignore="hash size")
-def new_env(parent: Env | None, context: Context) -> Env:
+@builtin("hash = TRUE, parent, size = 29L", name="new.env")
+def new_env(hash_: bool, parent: Env | None, size: int, context: Context) -> Env:
     """Makes an empty environment."""
-    return Env(parent or context.caller)
+    env = Env(parent or context.caller)
+    env.buckets = (size if size > 0 else Env.buckets) if hash_ else 0
+    return env
 
 
 @builtin("envir, matchThisEnv", name=("globalenv", "topenv"), ignore="envir matchThisEnv")
@@ -219,34 +221,39 @@ def remove(dots: LazyDots, list_: Value, pos: Value, envir: Optional, inherits: 
             holder.remove(name)
 
 
-def _listed(env: Env, all_names: bool) -> list[str]:
-    return [name for name in env.vars if all_names or not name.startswith(".")]
+def _listed(env: Env, all_names: bool, sort: bool) -> list[str]:
+    names = collate(env.vars) if sort else binding_order(env)
+    return [name for name in names if all_names or not name.startswith(".")]
 
 
-@builtin("name, pos = -1L, envir, all.names = FALSE, pattern, sorted = TRUE", name=("ls", "objects"))
+_LS_FORMALS = "name, pos = -1L, {}, all.names = FALSE, pattern, sorted = TRUE"
+
+
+@builtin(_LS_FORMALS.format("envir"), name=("ls", "objects"), shown=_LS_FORMALS.format("envir = as.environment(pos)"))
 def ls(
     name: Optional, pos: Value, envir: Optional, all_names: bool, pattern: str | None, sorted_: bool, context: Context
 ) -> Value:
     """The names of the variables in an environment."""
-    found = _listed(_where(envir if name is MISSING else name, pos, context), all_names)
-    names = strings(collate(found) if sorted_ else found)
+    found = _listed(_where(envir if name is MISSING else name, pos, context), all_names, sorted_)
+    names = strings(found)
     return names if pattern is None else rcall("grep", pattern, names, value=True)
 
 
 @builtin("x, all.names = FALSE, sorted = FALSE, ...", method=("as.list", "environment"))
 def environment_to_list(x: Env, all_names: bool, sorted_: bool) -> Value:
     """The variables of an environment, as a list."""
-    names = [name for name in _listed(x, all_names) if type(x.vars[name]) is not Dots]
-    names = collate(names) if sorted_ else names
+    names = [name for name in _listed(x, all_names, sorted_) if type(x.vars[name]) is not Dots]
     return make_list({name: force(x.vars[name]) for name in names}) if names else List([])
 
 
-@builtin("x, envir = NULL, parent, hash, size", ignore="hash size")
-def list2env(x: List, envir: Env | None, parent: Env | None, context: Context) -> Env:
+@builtin("x, envir = NULL, parent, hash, size")
+def list2env(
+    x: List, envir: Env | None, parent: Env | None, hash_: bool | None, size: int | None, context: Context
+) -> Env:
     """Puts the elements of a list into an environment."""
     if len(x) and "names" not in x.attrs:
         raise RError("names(x) must be a character vector of the same length as x")
-    env = envir or Env(parent or context.caller)
+    env = envir or new_env(len(x) > 100 if hash_ is None else hash_, parent, size or max(29, len(x)), context)
     for name, value in x.items():
         env.assign(_variable_name(name), value)
     return env

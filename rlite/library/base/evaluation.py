@@ -34,7 +34,9 @@ from rlite.values import (
 
 def list_scope(data: List, enclosure: Env) -> Env:
     """An environment of the named elements of `data`; of several with one name, the first."""
-    return Env(enclosure, {name: value for name, value in reversed(data.items()) if name})
+    scope = Env(enclosure, {name: value for name, value in reversed(data.items()) if name})
+    scope.buckets = 0
+    return scope
 
 
 def evaluate_in(expr: Value, env: Env, context: Context) -> Value:

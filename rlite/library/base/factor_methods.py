@@ -230,3 +230,9 @@ def ordered_summary(dots: Dots, na_rm: bool, context: Context) -> Value:
         raise RError(f"'{name}' is only meaningful for ordered factors if all arguments have the same level sets")
     codes = rcall(name, *[integers(part.data) for part in dots], **{"na.rm": na_rm})
     return coerce(codes, "integer").replace_attrs(only_attrs(first, "levels", "class"))
+
+
+@builtin("x, value", method=("is.na<-", "factor"))
+def blank_in_factor(x: Vector, value: Value) -> Value:
+    """Makes the chosen elements missing, even where NA is a level."""
+    return _like(rcall("is.na<-", with_attr(x, "class", None), value), x)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Dots, Strings, builtin, find_method, generic, rcall
+from rlite.evaluator import Context, Dots, Strings, builtin, generic, rcall
 from rlite.library.base.frame_creation import (
     COLUMN_CLASSES,
     Block,
@@ -28,7 +28,6 @@ from rlite.values import (
     dimnames_of,
     inherits,
     is_frame,
-    is_object,
     length,
     make_frame,
     names_vector,
@@ -176,12 +175,11 @@ def series_as_frame(x: Vector, row_names: Value, optional: bool) -> Value:
 
 
 @builtin("x, ...", method=("as.data.frame", "default"))
-def other_as_frame(x: Value, dots: Dots, context: Context) -> Value:
-    """Gives an empty data frame for NULL; other values need a method of their own."""
+def other_as_frame(x: Value, dots: Dots) -> Value:
+    """Gives an empty data frame for NULL, and a column for a vector of any class."""
     if x is None:
         return make_frame({})
-    if inherits(x, "list") or not isinstance(box(x), Vector) or is_object(x):
+    if inherits(x, "list") or not isinstance(box(x), Vector):
         shown = deparse_lines(strings(class_of(x)))[0]
         raise RError(f"cannot coerce class ‘{shown}’ to a data.frame")
-    method = find_method("as.data.frame", ["vector"], context.caller)
-    return method and method.apply(context.args, context.tags, context.call, context.caller)
+    return rcall("as.data.frame.vector", x, *dots.unnamed(), **{"nm": "x"} | dots.named())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import Context, LazyDots, Promise, builtin, evaluate, expression_of, force, generic, rcall
+from rlite.library.base.evaluation import list_scope
 from rlite.library.base.frame_creation import build_frame
 from rlite.library.base.frame_replacement import fit_column
 from rlite.values import (
@@ -37,8 +38,7 @@ def data_mask(data: Value, enclosure: Env) -> Env:
             if kind in ("integer", "double")
             else f"invalid 'envir' argument of type '{kind}'"
         )
-    items = [] if data is None else data.items()
-    return Env(enclosure, {name: value for name, value in reversed(items) if name})
+    return list_scope(List([]) if data is None else data, enclosure)
 
 
 def _evaluate_in(expr: Value, env: Env) -> Value:

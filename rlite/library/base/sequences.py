@@ -24,7 +24,6 @@ from rlite.values import (
     MAX_INTEGER,
     MISSING,
     Array,
-    List,
     RError,
     Value,
     Vector,
@@ -43,7 +42,7 @@ from rlite.values.arrays import np
 
 
 def dispatched_length(x: Value) -> int:
-    return int(rcall("length", x)) if is_object(x) and isinstance(x, List) else length(x)
+    return int(rcall("length", x)) if is_object(x) else length(x)
 
 
 def select(x: Value, positions: Array) -> Value:

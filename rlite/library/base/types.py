@@ -172,6 +172,8 @@ def as_vector(x: Value, mode: str) -> Value:
         return None if mode == "pairlist" and not len(listed) else List(listed.data, listed.attrs, mode)
     if mode in ("symbol", "name"):
         return rcall("as.name", x)
+    if mode == "call":
+        return rcall("as.call", x)
     if mode != "numeric" and mode not in DTYPES:
         raise RError(f"vector: cannot make a vector of mode '{mode}'.")
     return bare(coerce(x, "double" if mode == "numeric" else mode))

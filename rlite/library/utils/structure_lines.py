@@ -7,15 +7,17 @@ import re
 from itertools import accumulate
 from typing import NamedTuple
 
-from rlite.evaluator import call_function, print_style
+from rlite.evaluator import call_function, current, find_method, print_style, rcall
 from rlite.formatting.numbers import format_number
 from rlite.formatting.text import display_width, escape
 from rlite.printing.cells import format_cells
 from rlite.values import Value, Vector, as_strings, attr, class_of, dim_of, inherits, is_factor, is_object, levels_of
+from rlite.values.arrays import np
 
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "complex": "cplx", "character": "chr", "raw": "raw"}
 #: How many values show, as a multiple of `vec.len`.
 _SHARE = {"logical": 1.5, "integer": 2.5, "double": 1.25, "complex": 0.75, "character": 1, "raw": 1}
+_SHOWN_AS_NUMBERS = ("factor", "difftime", "AsIs", "object_size", "summaryDefault", "ftable")
 _CUT = "| __truncated__"
 
 
@@ -68,6 +70,10 @@ def _without_trailing_zeros(text: str) -> str:
     return re.sub(r"(\.\d*[1-9])0+(?!\d)|\.0+(?!\d)", r"\1", text)
 
 
+def _has_format(vector: Vector) -> bool:
+    return find_method("format", class_of(vector), current().global_env) is not None
+
+
 def _values(vector: Vector, layout: Layout, head: str) -> str:
     count = round(_SHARE[vector.kind] * layout.vec_len)
     if inherits(vector, "difftime"):
@@ -81,6 +87,8 @@ def _values(vector: Vector, layout: Layout, head: str) -> str:
     first = _first(vector, count)
     if vector.kind == "character":
         texts = [_quoted(text, layout) for text in first.tolist()]
+    elif is_object(vector) and not inherits(vector, *_SHOWN_AS_NUMBERS) and _has_format(vector):
+        texts = as_strings(rcall("format", rcall("[", vector, np.arange(len(first)) + 1), digits=layout.digits_d))
     elif layout.formatnum is not None and vector.kind in ("integer", "double"):
         texts = as_strings(call_function(layout.formatnum, [first, layout.digits_d], ["", "digits"]))
     else:
