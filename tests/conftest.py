@@ -9,6 +9,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# For a long search: pytest --hypothesis-profile deep FILE
+settings.register_profile("deep", settings.get_profile("seeded"), max_examples=5000, derandomize=False)
 
 # These R scripts are not transcripts.
 collect_ignore = ["benchmarks", "library/base/saved"]

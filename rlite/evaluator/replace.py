@@ -8,6 +8,7 @@ loop runs between the first write and the last, since that is where Python would
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from rlite.evaluator.extract import binding_name, cell_position, element, list_to_call, not_subsettable, take_elements
 from rlite.evaluator.ownership import owns_data
@@ -108,15 +109,21 @@ def _store(x: AnyVector, positions: Array, value: Value, owned: bool, added: Seq
     if len(positions) % max(count, 1):
         warn(_UNEVEN)
     x = _writable(x, kind, owned)
-    if (size := greatest(positions) + 1) > len(x):
-        _grow(x, size, added)
+    if not len(positions):
+        return x
+    size = greatest(positions) + 1
     if isinstance(x, List):
         items = value.elements() if isinstance(value, Vector | List) else [value]
-        for number, position in enumerate(positions.tolist()):
-            x.data[position] = items[number % count]
-    elif len(positions):
+        writes = map(x.data.__setitem__, positions.tolist(), cycle(items))
+        if size > len(x):
+            _grow(x, size, added)
+        any(writes)
+    else:
         data = coerce(value, kind).data
-        x.data[positions] = data if count == 1 else recycle(data, len(positions))
+        data = data if count == 1 else recycle(data, len(positions))
+        if size > len(x):
+            _grow(x, size, added)
+        x.data[positions] = data
     return x
 
 
@@ -169,9 +176,10 @@ def set_scalar(x: Vector, index: Value, value: Value) -> bool:
     fits = kind == x.kind or (kind == "integer" and x.kind == "double")
     if not fits or type(index) not in (int, float) or not 1 <= index <= len(x.data) + 1 or not owns_data(x):
         return False
-    if int(index) > len(x.data):
-        _grow(x, int(index))
-    x.data[int(index) - 1] = value
+    position = int(index)
+    if position > len(x.data):
+        _grow(x, position)
+    x.data[position - 1] = value
     return True
 
 

@@ -28,6 +28,7 @@ def _load(text: str, path: Path) -> Any:
             notebook = nbformat.reader.reads(text)
             notebook = nbformat.convert(notebook, 4)
             nbformat.validate(nbformat.from_dict(notebook), relax_add_props=True)
+            nbformat.v4.writes(notebook).encode()  # JSON can hold half of a surrogate pair, which no text can
     except Exception as fault:  # nbformat has no one class for a malformed file
         reason = str(fault).partition("\n")[0]
         raise DocumentError(f"'{path}' is not a valid notebook: {reason}") from None

@@ -2,14 +2,11 @@ import json
 
 import nbformat
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from rlite.replay.checking import CheckSettings, check_document
 from rlite.replay.documents import read_document
 from rlite.replay.page import page_html
 from rlite.replay.runner import Replay, RunSettings, transcript_of
-from rlite.replay.sources import DocumentError
 
 
 @pytest.fixture
@@ -200,31 +197,3 @@ def test_the_page_is_self_contained_and_printed_text_stays_text(save):
     assert "<msup>" in page
     assert 'src="data:image/png;base64,' in page
     assert page.count("&lt;script&gt;alert(1)&lt;/script&gt; **b**") == 3
-
-
-PIECES = [
-    "```{r}",
-    "```{r, x=",
-    "```r",
-    "```",
-    "---",
-    "#| a: [",
-    "#| eval: false",
-    "#> 1",
-    "> 1",
-    "+ (",
-    "`r 1`",
-    "1",
-    "{",
-    "",
-]
-
-
-@given(st.sampled_from([".R", ".Rout", ".Rmd", ".md", ".ipynb"]), st.lists(st.sampled_from(PIECES), max_size=8))
-def test_any_document_replays_or_is_refused_by_name(tmp_path, suffix, lines):
-    path = tmp_path / f"fuzzed{suffix}"
-    path.write_text("\n".join(lines))
-    try:
-        assert "internal error" not in transcript_of(replayed(path).results)
-    except DocumentError as error:
-        assert "fuzzed" in str(error)

@@ -41,7 +41,7 @@ def _value_in(data: bytes, position: int, description: str) -> Value:
     try:
         if not is_serialized(data, position):
             raise DamagedError
-        return unserialize(data, position)
+        return unserialize(data, position, is_foreign=True)
     except DamagedError:
         raise RError(f"'{description}' is damaged: its data are cut short or altered") from None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from math import prod
 
-from rlite.evaluator import Dots, Promise, current
+from rlite.evaluator import Dots, Promise, Thunk, current
 from rlite.library.base.serial import codes
 from rlite.library.base.serial.functions import restored_closure, restored_family
 from rlite.library.base.serial.streams import AsciiStream, BinaryStream
@@ -47,8 +47,8 @@ def is_serialized(data: bytes, position: int = 0) -> bool:
     return data.startswith((b"X\n", b"B\n", b"A\n", b"A\r\n"), position)
 
 
-def unserialize(data: bytes, position: int = 0) -> Value:
-    """The value that starts at `position`, where `is_serialized` holds."""
+def unserialize(data: bytes, position: int = 0, is_foreign: bool = False) -> Value:
+    """The value that starts at `position`, where `is_serialized` holds. Foreign bytes are any but rlite's own."""
     form = data[position : position + 1]
     stream = AsciiStream(data[position:], 2) if form == b"A" else BinaryStream(data, position + 2, "<>"[form == b"X"])
     try:
@@ -57,9 +57,17 @@ def unserialize(data: bytes, position: int = 0) -> Value:
             raise ValueError("unknown version")
         if version == 3:
             stream.text(0)
-        return _Reader(stream).value()
+        reader = _Reader(stream)
+        value = reader.value()
+        if is_foreign:
+            reader.refuse_promises()
+        return value
     except _SYMPTOMS as symptom:
         raise DamagedError from symptom
+
+
+def _refuse(name: str) -> Value:
+    raise RError(f"the file holds code in place of a value for '{name}', and that code is not run")
 
 
 def _tags(tags: list[str]) -> Attributes:
@@ -79,6 +87,20 @@ class _Reader:
         self.stream = stream
         self.interp = current()
         self.references: list[Value] = []
+        #: The environments that are values, and not merely the enclosures of functions.
+        self.exposed: list[Env] = []
+
+    def refuse_promises(self) -> None:
+        """An environment can pass for a data frame, so looking into one must not run code either."""
+        unchecked = {id(item) for item in self.references}
+        for env in self.exposed:
+            while id(env) in unchecked:
+                unchecked.remove(id(env))
+                for name, item in env.vars.items():
+                    for each in item.values if type(item) is Dots else [item]:
+                        if type(each) is Promise and each.env is not None and type(each.expr) in (Call, Symbol):
+                            each.expr = Thunk(_refuse, name)
+                env = env.parent or env
 
     def value(self) -> Value:
         """An item that R code may hold. A promise there would run code as soon as it was touched."""
@@ -87,6 +109,8 @@ class _Reader:
     def plain(self, item: Value) -> Value:
         if item is _UNBOUND or type(item) in (Promise, Dots):
             raise RError("the file holds code that would run when it is read, so it was not read")
+        if isinstance(item, Env):
+            self.exposed.append(item)
         return item
 
     def item(self, flags: int) -> Value:
@@ -214,7 +238,7 @@ class _Reader:
 
     def environment(self) -> Env:
         env = self.remember(Env(self.interp.empty_env))
-        locked, parent = self.stream.integer(), self.value()
+        locked, parent = self.stream.integer(), self.item(self.stream.integer())
         ancestor = parent = self.interp.empty_env if parent is None else parent
         while ancestor is not None:
             if ancestor is env:
@@ -245,7 +269,7 @@ class _Reader:
 
     def closure_or_promise(self, flags: int) -> Value:
         attrs = self.attributes(flags)
-        env = self.value() if flags & codes.HAS_TAG else None
+        env = self.item(self.stream.integer()) if flags & codes.HAS_TAG else None
         first, second = self.item(self.stream.integer()), self.item(self.stream.integer())
         if not isinstance(env, Env | None):
             raise ValueError("no environment")

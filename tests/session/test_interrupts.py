@@ -1,0 +1,46 @@
+"""Ctrl-C, at whatever moment, leaves each variable as some statement left it."""
+
+import random
+import signal
+
+import pytest
+
+from rlite import Session
+
+#: The start, a step that is repeated until Ctrl-C, and what holds after any number of steps.
+LOOPS = [
+    ("x <- c(1, 2)", "x[length(x) + 1] <- length(x) + 1", "all(x == seq_along(x))"),
+    ("x <- c(1, 2)", "x[length(x) + 1:2] <- length(x) + 1:2", "all(x == seq_along(x))"),
+    ("x <- c(a = 1)", "x[paste0('n', length(x))] <- 1", "all(x == 1, length(names(x)) == length(x))"),
+    ("x <- list(a = 1)", "x[[paste0('n', length(x))]] <- 1", "all(lengths(x) == 1, length(names(x)) == length(x))"),
+    ("x <- as.list(numeric(50))", "x[1:50] <- x[[1]] + 1", "length(unique(x)) == 1"),
+    ("x <- data.frame(a = 1, b = 1)", "x[nrow(x) + 1, ] <- 1", "all(lengths(x) == nrow(x), x == 1)"),
+    ("x <- list(p = list(q = 1))", "x$p$q[length(x$p$q) + 1] <- 1", "all(x$p$q == 1)"),
+    ("y <- x <- c(0, 0)", "{ x <- y; x[1] <- 1 }", "all(y == 0)"),
+    ("f <- function(a) capture.output(a)", "tryCatch(suppressWarnings(f(1)), error = c)", "sys.nframe() == 0"),
+]
+
+
+@pytest.fixture
+def interrupt():
+    def run(session, code, seconds):
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(
+                signal.ITIMER_REAL, seconds, 0.5
+            )  # again, since Python drops one that lands in a `__del__`
+            session.run(code)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    yield run
+    signal.signal(signal.SIGALRM, previous)
+
+
+@pytest.mark.parametrize(("start", "step", "holds"), LOOPS)
+def test_an_interrupted_loop(interrupt, start, step, holds):
+    session, delays = Session(), random.Random(1)
+    assert session.run(f"{start}; for (i in 1:300) {step}; {holds}") == "[1] TRUE\n"
+    for _ in range(60):
+        session.run(start)
+        interrupt(session, f"repeat {step}", delays.uniform(0.001, 0.006))
+        assert session.run(holds) == "[1] TRUE\n"
