@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, reduce
 
 import numpy as np
 
 from rlite.numerics.brent import EPSILON, find_root
-from rlite.numerics.distributions import law
+from rlite.numerics.distributions import law, probability_of
 from rlite.numerics.random.multivariate import log_factorials
 
 #: Probabilities this close, relatively, count as equal.
-_TIE = 1e-7
+_TIE, _HYBRID_TIE = 1e-7, 3.4525e-7
 Outcomes = tuple[np.ndarray, np.ndarray]
 
 
@@ -83,7 +83,7 @@ class _Enumeration:
         if self.budget < 0:
             raise TooManyTables
 
-    def _divisions(self, rows: tuple[int, ...], part: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def divisions(self, rows: tuple[int, ...], part: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Every way to take `part` from the row totals, its sum of log factorials, and its probability."""
         taken: np.ndarray = np.zeros((1, 0), int)
         after = sum(rows)
@@ -100,7 +100,7 @@ class _Enumeration:
 
     def halves(self, rows: tuple[int, ...], columns: tuple[int, ...]) -> Iterator[tuple[float, Outcomes, Outcomes]]:
         left, right = columns[::2], columns[1::2]
-        taken, _, chances = self._divisions(rows, sum(left))
+        taken, _, chances = self.divisions(rows, sum(left))
         for ours, theirs, chance in zip(np.sort(taken).tolist(), np.sort(rows - taken).tolist(), chances):
             first, second = self.outcomes(tuple(ours), left), self.outcomes(tuple(theirs), right)
             self._spend(len(first[0]) + len(second[0]))
@@ -111,7 +111,7 @@ class _Enumeration:
         if len(columns) == 1:
             return self.log_factorial[list(rows)].sum(keepdims=True), np.ones(1)
         if len(columns) == 2:
-            _, scores, chances = self._divisions(rows, columns[0])
+            _, scores, chances = self.divisions(rows, columns[0])
         else:
             parts = []
             for chance, first, second in self.halves(rows, columns):
@@ -133,3 +133,39 @@ def no_likelier_tables(table: np.ndarray, budget: float) -> float:
         at_least = np.append(second[1][::-1].cumsum()[::-1], 0)
         total += chance * (first[1] @ at_least[np.searchsorted(second[0], threshold - first[0])])
     return min(total, 1.0)
+
+
+def _is_large(rows: np.ndarray, columns: np.ndarray, conditions: Sequence[float]) -> bool:
+    """Cochran's conditions: enough of the expected counts are large, and none is very small."""
+    (large, percent, least), expected = conditions, np.outer(rows, columns) / rows.sum()
+    return len(rows) > 1 and expected.min() >= least and 100 * (expected >= large).mean() >= percent
+
+
+def hybrid_no_likelier(table: np.ndarray, budget: float, conditions: Sequence[float]) -> float:
+    """`no_likelier_tables`, with chi-squared for the remaining columns once they are large (Mehta and Patel, 1986)."""
+    table = table if table.shape[0] <= table.shape[1] else table.T
+    tables = _Enumeration(int(table.sum()), budget)
+    log_factorial = tables.log_factorial
+
+    def by_first_column(rows: tuple[int, ...], columns: tuple[int, ...], threshold: float) -> float:
+        taken, _, chances = tables.divisions(rows, columns[0])
+        left, thresholds = np.sort(rows - taken).tolist(), threshold - log_factorial[taken].sum(1)
+        return chances @ [at_least(tuple(own), columns[1:], rest) for own, rest in zip(left, thresholds)]
+
+    def at_least(rows: tuple[int, ...], columns: tuple[int, ...], threshold: float) -> float:
+        r, c = np.trim_zeros(np.array(rows)), np.array(columns)
+        is_large = _is_large(r, c, conditions)
+        if len(columns) <= 2:
+            scores, chances = tables.outcomes(rows, columns)
+            if not (is_large and scores[0] < threshold <= scores[-1]):
+                return chances[scores >= threshold].sum()
+        if not is_large:
+            return by_first_column(rows, columns, threshold)
+        df, total = (len(r) - 1) * (len(c) - 1), r.sum()
+        spread = (len(c) - 1) * np.log(r).sum() + (len(r) - 1) * np.log(c).sum()
+        spread += df * np.log(2 * np.pi) - (len(r) * len(c) - 1) * np.log(total)
+        log_chance = log_factorial[r].sum() + log_factorial[c].sum() - log_factorial[total] - threshold
+        return probability_of("chisq", -2 * log_chance - spread, df, lower=False)
+
+    margins = tuple(table.sum(1).tolist()), tuple(sorted(table.sum(0).tolist()))
+    return min(by_first_column(*margins, log_factorial[table].sum() - _HYBRID_TIE), 1.0)

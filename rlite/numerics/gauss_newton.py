@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlite.numerics.least_squares import Array, decompose
+from rlite.numerics.least_squares import QR, Array, decompose
 
 #: From parameters to the weighted residuals and the weighted Jacobian of the model.
 Linearisation = Callable[[Array], tuple[Array, Array]]
@@ -35,19 +35,24 @@ def _unblocked(x: Array, descent: Array, bounds: tuple[Array, Array]) -> Array:
     return ~(((x <= bounds[0]) & (descent <= 0)) | ((x >= bounds[1]) & (descent >= 0)))
 
 
+def _offset(qr: QR, residuals: Array, scale: float) -> float:
+    """The length of the residuals in the tangent plane over their length across it."""
+    along, across = np.split(qr.qty(residuals) ** 2, [qr.qr.shape[1]])
+    return float(np.sqrt(along.sum() / (len(across) * scale**2 + across.sum())))
+
+
 def gauss_newton(
-    linearise: Linearisation, x: Array, control: Control, observe: Callable[[float, float, Array], None] | None = None
+    linearise: Linearisation,
+    x: Array,
+    control: Control,
+    observe: Callable[[float, float, Array], None] | None = None,
+    criterion: Callable[[Array, float], float] | None = None,
 ) -> Outcome:
-    """Stops when the relative offset, of the residuals in the tangent plane to those across it, is small."""
+    """Stops when the relative offset is small, or else `criterion` of the parameters and the scale offset."""
     (residuals, jacobian), factor, offset = linearise(x), 1.0, math.inf
     for iteration in range(control.maxiter + 1):
         qr, deviance = decompose(jacobian), float(residuals @ residuals)
-        turned = qr.qty(residuals) ** 2
-        offset = float(
-            np.sqrt(
-                turned[: len(x)].sum() / ((len(turned) - len(x)) * control.scale_offset**2 + turned[len(x) :].sum())
-            )
-        )
+        offset = criterion(x, control.scale_offset) if criterion else _offset(qr, residuals, control.scale_offset)
         if observe is not None:
             observe(deviance, offset, x)
         if iteration == control.maxiter:
@@ -95,3 +100,14 @@ def projected(y: Array, columns: Array, slopes: Array) -> tuple[Array, Array]:
     linear = inverse @ y
     residuals, moved = y - columns @ linear, np.einsum("ijk,j->ik", slopes, linear)
     return residuals, moved - columns @ (inverse @ moved) + inverse.T @ np.einsum("ijk,i->jk", slopes, residuals)
+
+
+def projected_offset(y: Array, columns: Array, slopes: Array, scale: float) -> float:
+    """The relative offset of a partially linear model, for each degree of freedom (Bates and Watts, 2.2.3).
+
+    With a single column, R measures along the first nonlinear parameter alone, and that decides where a fit stops.
+    """
+    linear, count = np.linalg.lstsq(columns, y)[0], columns.shape[1] + slopes.shape[2]
+    moved = np.einsum("ijk,j->ik", slopes, linear)[:, : 1 if len(linear) == 1 else None]
+    offset = _offset(decompose(np.hstack([columns, moved])), y - columns @ linear, scale)
+    return offset * math.sqrt(max(len(y) - count, 0) / count)

@@ -174,7 +174,7 @@ def tapply(
 ) -> Value:
     """`tapply` of a formula's response over the factors on its right."""
     frame = build_frame(formula, data, context.caller, na_action=na_action)
-    factors = make_list(dict(list(frame.items())[1:]))
+    factors = frame.data[1] if len(frame) == 2 else make_list(dict(list(frame.items())[1:]))
     return rcall("tapply", frame.data[0], factors, fun, **dict([*dots.items(), *targs.items()]))
 
 

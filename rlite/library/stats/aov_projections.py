@@ -143,7 +143,7 @@ def se_contrast(
     if any(len(part.basis) != len(contrasts) for _, part in parts):
         raise RError("'qr' and 'y' must have the same number of rows")
     variances = [
-        np.square(part.basis.T @ contrasts).sum(axis=0) * part.variance / part.efficiency
+        np.square(part.basis.T @ contrasts).sum(axis=0) * part.variance / part.efficiency**2
         for label, part in parts
         if label != "(Intercept)"
     ]

@@ -20,7 +20,6 @@ from rlite.values import (
     as_integers,
     as_list,
     as_matrix,
-    as_str,
     as_strings,
     attr,
     dim_of,
@@ -76,7 +75,7 @@ def print_hclust(x: List) -> List:
         write(f"\nCall:\n{''.join(as_strings(rcall('deparse', x.get('call'))))}\n\n")
     for title, name in (("Cluster method  ", "method"), ("Distance        ", "dist.method")):
         if x.get(name) is not None:
-            write(f"{title} : {as_str(x.get(name))} \n")
+            write(f"{title} : {as_strings(x.get(name))[0] or 'NA'} \n")
     write(f"Number of objects: {length(x.get('height')) + 1} \n\n")
     return x
 

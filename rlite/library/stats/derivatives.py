@@ -197,9 +197,9 @@ def gradient_code(term: Value, names: Sequence[str], tag: str = ".expr", hessian
         if a == b:
             targets.append([make_call("[", grad, MISSING, a)])
             terms.append(derivative(term, a))
-        if hessian:
+        if hessian and isinstance(slope := derivative(term, a), (Call, Symbol)):
             targets.append([make_call("[", second, MISSING, *pair) for pair in dict.fromkeys([(b, a), (a, b)])])
-            terms.append(derivative(derivative(term, a), b))
+            terms.append(derivative(slope, b))
     steps, results = _shared_parts(terms, tag)
     for places, result in zip(targets, results):
         for place in places:

@@ -10,6 +10,7 @@ import numpy as np
 
 from rlite.evaluator import Context, Dots, builtin, call_function, library_function, print_default, rcall, write
 from rlite.library.base.spectra import symmetric_eigen
+from rlite.numerics.accumulate import total
 from rlite.numerics.clustering import METRICS, distances, square_form
 from rlite.values import (
     Array,
@@ -199,4 +200,4 @@ def mahalanobis(x: Value, center: Value, cov: Value, inverted: bool, dots: Dots)
     inverse = as_matrix(cov if inverted else rcall("solve", cov, **dict(zip(dots.names, dots))))
     if inverse.shape != (cells.shape[1],) * 2:
         raise RError("non-conformable arguments")
-    return doubles((cells @ inverse * cells).sum(1), rows)
+    return doubles(total(cells @ inverse * cells, -1).astype(float), rows)

@@ -74,7 +74,11 @@ class _ArrayFunction(Builtin):
             size = max(map(length, args))
             arrays = [np.ones(size) if arg is MISSING else as_doubles(arg) for arg in args]
             arrays = [recycle(array, size) if all(map(len, arrays)) else array[:0] for array in arrays]
-            result = native(*arrays[:4], as_float(args[4], "dev")) if name == "aic" else native(*arrays)
+            result = (
+                native(*arrays[:4], NA_REAL if args[4] is MISSING else as_float(args[4], "dev"))
+                if name == "aic"
+                else native(*arrays)
+            )
             return doubles(result).replace_attrs(attrs_of(args[0])) if np.ndim(result) else result
 
         super().__init__(name, "stats", formals, run)

@@ -70,12 +70,12 @@ class Decomposition:
 
     def qr_parts(self, names: Sequence[str] | None, tol: float, attrs: dict[str, Value]) -> dict[str, Value]:
         columns, pivot = self.x.shape[1], self.solution.pivot
-        shape: dict[str, Value] = {"dim": integers([self.count, columns])} | attrs
+        shape: dict[str, Value] = {"dim": integers([self.count, columns])}
         if names is not None or self.labels is not None:
             shape["dimnames"] = List([self.labels, names and strings([names[j] for j in pivot.tolist()])])
         compact = _Awaiting(self.solution, lambda: self.full.qr.ravel("F"))
         return {
-            "qr": deferred("double", self.count * columns, compact, shape),
+            "qr": deferred("double", self.count * columns, compact, shape | attrs),
             "qraux": deferred("double", columns, lambda: self.full.qraux),
             "pivot": integers(pivot + 1),
             "tol": tol,

@@ -232,6 +232,7 @@ def offset(object_: Value) -> Value:
 @builtin("object", name="asOneSidedFormula")
 def one_sided_formula(context: Context, object_: Value) -> Call:
     """A formula with no response, from one, or from a name or a number."""
+    object_ = object_.data[0] if type_of(object_) == "expression" and len(object_) else object_
     if is_call(object_, "~"):
         if len(object_.args) != 1:
             raise RError(f"formula '{deparse(object_)}' must be of the form '~expr'")

@@ -35,6 +35,7 @@ from rlite.values import (
     as_integers,
     as_strings,
     attr,
+    bare,
     dim_of,
     inherits,
     integers,
@@ -95,9 +96,7 @@ def _flatten(table: Value, row_vars: Value, col_vars: Value) -> Value:
         for axes in (rows, columns)
     ]
     dim = [prod(len(labels[axis] or ()) for axis in axes) for axes in (rows, columns)]
-    return with_attrs(
-        cells.replace_attrs({}), {"dim": dim, "class": "ftable", "row.vars": sides[0], "col.vars": sides[1]}
-    )
+    return with_attrs(bare(cells), {"dim": dim, "class": "ftable", "row.vars": sides[0], "col.vars": sides[1]})
 
 
 @builtin("..., exclude = c(NA, NaN), row.vars = NULL, col.vars = NULL", method=("ftable", "default"))

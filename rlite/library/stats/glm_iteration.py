@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlite.evaluator import (
     current,
     evaluate,
+    print_style,
     write,
 )
 from rlite.formatting.numbers import format_number
@@ -104,7 +105,7 @@ def prepare(
 
 
 def _trace(deviance: float, iteration: int) -> None:
-    shown = format_number(deviance)
+    shown = format_number(deviance, print_style().digits)
     write(f"Deviance = {shown} Iterations - {iteration}\n" if iteration else f"Step halved: new deviance = {shown}\n")
 
 

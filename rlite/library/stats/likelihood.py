@@ -68,6 +68,12 @@ def print_log_likelihood(x: Value, digits: int) -> Value:
     return x
 
 
+@builtin("x, ...", method=("as.data.frame", "logLik"))
+def log_likelihood_frame(x: Value) -> Value:
+    """A log-likelihood as a column."""
+    return make_frame({"c(x)": as_doubles(x)})
+
+
 @builtin("object, ...", method=("str", "logLik"), visible=False)
 def structure_log_likelihood(object_: Value) -> None:
     """Describes a log-likelihood in a line."""

@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from rlite.evaluator import Choice, Context, Doubles, builtin, evaluate, evaluate_text, lookup_function, rcall, write
+from rlite.evaluator import (
+    Choice,
+    Context,
+    Doubles,
+    builtin,
+    evaluate,
+    evaluate_text,
+    lookup_function,
+    print_style,
+    rcall,
+    write,
+)
 from rlite.formatting.numbers import format_number
 from rlite.library.stats.derivatives import child_env
 from rlite.library.stats.fits import present
@@ -68,9 +80,10 @@ def nls_control(
     }
 
 
-def _trace(deviance: float, offset: float, x: Array) -> None:
-    values = " ".join(format_number(value) for value in x.tolist())
-    write(f"{deviance:<#11.7g} ({offset:.2e}): par = ({values})\n")
+def _trace(problem: Model, deviance: float, offset: float, x: Array) -> None:
+    digits = print_style().digits
+    values = " ".join(format_number(value, digits) for value in problem.with_linear(x).tolist())
+    write(f"{deviance:<#{digits + 4}.{digits}g} ({offset:.2e}): par = ({values})\n")
 
 
 def _convergence(outcome: Outcome, control: Control, port: bool, warn_only: bool) -> Value:
@@ -175,16 +188,16 @@ def nls(
     if not names or not all(names):
         raise RError("no parameters to fit")
     env, frame = _data_env(context, formula, data, names)
+    settings = make_list(dict(rcall("nls.control").items()) | dict(control.items()))
     if start is None:
         start = (
             doubles([1.0] * len(names), names)
             if initialiser is None
-            else rcall("getInitial", formula, rcall("as.list", env))
+            else rcall("getInitial", formula, rcall("as.list", env), control=settings, trace=trace)
         )
     weights = None if frame is None else weights_of(frame)
     if weights is not None and not (weights >= 0).all():
         raise RError("missing or negative weights not allowed")
-    settings = make_list(dict(rcall("nls.control").items()) | dict(control.items()))
     limits = Control(
         as_int(settings.get("maxiter")), *(as_float(settings.get(name)) for name in ("tol", "minFactor", "scaleOffset"))
     )
@@ -204,7 +217,13 @@ def nls(
     else:
         if np.isfinite(lower).any() or np.isfinite(upper).any():
             warn('upper and lower bounds ignored unless algorithm = "port"')
-        outcome = gauss_newton(problem.linearise, x, limits, _trace if trace else None)
+        outcome = gauss_newton(
+            problem.linearise,
+            x,
+            limits,
+            partial(_trace, problem) if trace else None,
+            problem.partial_offset if problem.partial else None,
+        )
     call = context.matched_call()
     arguments = dict(call.tagged_args()) | {
         "formula": formula,

@@ -12,6 +12,7 @@ from rlite.evaluator import (
     builtin,
     call_function,
     evaluate,
+    option,
     print_default,
     rcall,
     write,
@@ -172,6 +173,8 @@ def _print_convergence(x: List, digits: int) -> None:
     converged, reason = as_bool(info.get("isConv")), as_str(info.get("stopMessage"))
     if dict(x.get("call").tagged_args()).get("algorithm") == "port":
         write(f'\nAlgorithm "port", convergence message: {reason}\n')
+        return
+    if converged and option("show.nls.convergence") is False:
         return
     write(f"\nNumber of iterations {'to convergence' if converged else 'till stop'}: {as_int(info.get('finIter'))} \n")
     write(f"Achieved convergence tolerance: {format_number(as_float(info.get('finTol')), digits)}\n")

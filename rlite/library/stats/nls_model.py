@@ -6,7 +6,7 @@ import numpy as np
 
 from rlite.evaluator import evaluate, evaluate_text, rcall
 from rlite.library.stats.derivatives import finite_values, numeric_jacobian
-from rlite.numerics.gauss_newton import projected
+from rlite.numerics.gauss_newton import projected, projected_offset
 from rlite.values import (
     Array,
     Call,
@@ -98,6 +98,16 @@ class Model:
     def linearise(self, x: Array) -> tuple[Array, Array]:
         y, columns, slopes = self._parts(x)
         return projected(y, columns, slopes) if self.partial else (y - columns[:, 0], slopes[:, 0])
+
+    def partial_offset(self, x: Array, scale: float) -> float:
+        return projected_offset(*self._parts(x), scale)
+
+    def with_linear(self, x: Array) -> Array:
+        """`x`, followed by the coefficients of the columns if there are any."""
+        if not self.partial:
+            return x
+        y, columns, _ = self._parts(x)
+        return np.append(x, np.linalg.lstsq(columns, y)[0])
 
     def accessors(self, x: Array) -> Value:
         y, columns, slopes = self._parts(x)

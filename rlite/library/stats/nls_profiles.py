@@ -137,16 +137,20 @@ def plot_profile_nls(args: Args) -> None:
 @builtin("object, parm, level = 0.95, ...", method=("confint", "nls"))
 def confint_nls(object: List, parm: Optional, level: float) -> Value:
     """Confidence intervals from the profile of the sum of squares."""
-    names, tails = names_of(coef_nls(object)) or [], np.array([1 - level, 1 + level]) / 2
-    chosen, reach = _chosen(object, parm), _reach(object, (1 - level) / 4)
     message("Waiting for profiling to be done...")
-    cutoffs, limits = as_doubles(rcall("qt", tails, residual_df(object))), np.empty((len(chosen), 2))
-    for row, index in enumerate(chosen):
-        roots, values = _profile(object, index, reach, reach / 5)
-        limits[row] = profile_limits(values[:, index], roots, cutoffs)
-    table = make_matrix(
-        np.where(np.isnan(limits), NA_REAL, limits),
-        [names[i] for i in chosen],
-        [f"{format_number(round(100 * tail, 1))}%" for tail in tails.tolist()],
-    )
-    return rcall("drop", table)
+    return confint_profile(profile_nls(object, parm, 100, (1 - level) / 4, None), MISSING, level)
+
+
+@builtin("object, parm, level = 0.95, ...", method=("confint", "profile.nls"))
+def confint_profile(object: List, parm: Optional, level: float) -> Value:
+    """The confidence intervals that profiles give."""
+    fit, tails = as_list(attr(object, "original.fit")), np.array([1 - level, 1 + level]) / 2
+    names, cutoffs = names_of(coef_nls(fit)) or [], as_doubles(rcall("qt", tails, residual_df(fit)))
+    chosen = (names_of(object) or []) if parm is MISSING else [names[i] for i in _chosen(fit, parm)]
+    limits = np.full((len(chosen), 2), np.nan)
+    for row, name in enumerate(chosen):
+        if (profile := object.get(name)) is not None:
+            values = as_matrix(profile.get("par.vals"))[:, names.index(name)]
+            limits[row] = profile_limits(values, as_doubles(profile.get("tau")), cutoffs)
+    percents = [f"{format_number(round(100 * tail, 1))}%" for tail in tails.tolist()]
+    return rcall("drop", make_matrix(np.where(np.isnan(limits), NA_REAL, limits), chosen, percents))

@@ -1,16 +1,18 @@
-"""Rank tests of several samples, of blocked designs and of scale."""
+"""Rank tests of several samples and of blocked designs."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from rlite.evaluator import Choice, Context, Dots, builtin, generic
+from rlite.evaluator import Context, Dots, builtin, generic
 from rlite.library.stats import htest_samples as samples
-from rlite.library.stats.htest import ALTERNATIVES, by_alternative, chi_squared_test, f_test, make_htest, p_value_of
+from rlite.library.stats.htest import (
+    chi_squared_test,
+    f_test,
+)
 from rlite.library.stats.htest_samples import FORMULA_FORMALS, READ_BY_FRAME, data_name
 from rlite.numerics.descriptive import average_ranks
 from rlite.numerics.distributions import law
-from rlite.numerics.rank_statistics import subset_sum_masses, tie_excess
 from rlite.values import (
     Array,
     Call,
@@ -25,17 +27,12 @@ from rlite.values import (
     levels_of,
     make_call,
     names_of,
-    warn,
 )
 
 generic("kruskal.test", "x, ...", "The Kruskal-Wallis test that groups share a location.")
 generic("fligner.test", "x, ...", "The Fligner-Killeen test that groups have equal variances.")
 generic("friedman.test", "y, ...", "Friedman's rank test for an unreplicated block design.")
 generic("quade.test", "y, ...", "Quade's rank test for an unreplicated block design.")
-generic("ansari.test", "x, ...", "The Ansari-Bradley test that two samples share a scale.")
-generic("mood.test", "x, ...", "Mood's test that two samples share a scale.")
-
-_OPPOSITE = {"less": "greater", "greater": "less", "two.sided": "two.sided"}
 
 
 def _between_groups(scores: Array, groups: list[Array]) -> float:
@@ -125,65 +122,3 @@ def blocked_formula(context: Context, formula: Call, data: Value | None, dots: D
     additive = Call(formula.fn, [formula.args[0], make_call("+", *formula.args[1].args)], None, formula.attrs)
     frame = samples.formula_frame(context, additive, data)
     return samples.default_method(context, frame.data, dots, " and ".join(names_of(frame) or ()))
-
-
-def _pooled(x: Value, y: Value) -> tuple[Array, int, int]:
-    first, second = samples.known(x), samples.known(y)
-    if not len(first) or not len(second):
-        raise RError(f"not enough '{'y' if len(first) else 'x'}' observations")
-    return np.r_[first, second], len(first), len(second)
-
-
-@builtin(
-    f"x, y, {ALTERNATIVES}, exact = NULL, conf.int = FALSE, conf.level = 0.95, ...", method=("ansari.test", "default")
-)
-def ansari_test(context: Context, x: Value, y: Value, alternative: Choice, exact: bool | None) -> List:
-    """The Ansari-Bradley test that two samples share a scale."""
-    values, m, n = _pooled(x, y)
-    total, ranks = m + n, average_ranks(values)
-    scores, exact = np.minimum(ranks, total + 1 - ranks), max(m, n) < 50 if exact is None else exact
-    statistic = scores[:m].sum()
-    if exact and not tie_excess(ranks):
-        masses = subset_sum_masses(scores.astype(int), m)
-        p_value = by_alternative(alternative, masses[int(statistic) :].sum(), masses[: int(statistic) + 1].sum())
-    else:
-        mean = (total + 2) / 4 if total % 2 == 0 else (total + 1) ** 2 / (4 * total)
-        variance = m * n * ((scores**2).sum() - total * mean**2) / (total * (total - 1))
-        p_value = p_value_of(_OPPOSITE[alternative], "norm", (statistic - m * mean) / np.sqrt(variance), 0, 1)
-        if exact:
-            warn("cannot compute exact p-value with ties")
-    return make_htest(
-        statistic={"AB": statistic},
-        p_value=p_value,
-        null_value={"ratio of scales": 1.0},
-        alternative=alternative,
-        method="Ansari-Bradley test",
-        data_name=data_name(context, "x", "y"),
-    )
-
-
-@builtin(f"x, y, {ALTERNATIVES}, ...", method=("mood.test", "default"))
-def mood_test(context: Context, x: Value, y: Value, alternative: Choice) -> List:
-    """Mood's test that two samples share a scale."""
-    values, m, n = _pooled(x, y)
-    total = m + n
-    if total < 3:
-        raise RError("not enough observations")
-    _, tie, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    scores = (np.add.reduceat((np.arange(total) - (total - 1) / 2) ** 2, sizes.cumsum() - sizes) / sizes)[tie]
-    # R's allowance for ties, unlike Mielke's, depends on their sizes alone.
-    ties = (sizes * (sizes**2 - 1.0) * (sizes**2 - 4 + 15.0 * (total - sizes) ** 2)).sum() / (total * (total - 1))
-    z = (scores[:m].sum() - m * scores.mean()) / np.sqrt(m * n / 180 * ((total + 1) * (total**2 - 4) - ties))
-    return make_htest(
-        statistic={"Z": z},
-        p_value=p_value_of(alternative, "norm", z, 0, 1),
-        alternative=alternative,
-        method="Mood two-sample test of scale",
-        data_name=data_name(context, "x", "y"),
-    )
-
-
-@builtin(FORMULA_FORMALS, name=("ansari.test.formula", "mood.test.formula"), ignore=READ_BY_FRAME)
-def two_samples_formula(context: Context, formula: Value, data: Value | None, dots: Dots) -> List:
-    """The test of a response in two groups."""
-    return samples.test_of_two_groups(context, formula, data, dots)[0]

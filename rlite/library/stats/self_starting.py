@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import partial
-from itertools import product
 from typing import NamedTuple
 
-import numpy as np
-
-from rlite.evaluator import Builtin, Context, builtin, call_function, constant, evaluate, force, muffled, rcall
+from rlite.evaluator import Builtin, Context, Dots, builtin, call_function, constant, evaluate, force, rcall
+from rlite.library.stats import starting_values as guesses
 from rlite.library.stats.derivatives import gradient_code
 from rlite.library.stats.model_frame import data_scope
-from rlite.numerics.gauss_newton import marquardt
 from rlite.syntax import deparse, parse_one
 from rlite.values import (
     Array,
@@ -27,108 +24,63 @@ from rlite.values import (
     class_of,
     doubles,
     inherits,
-    make_frame,
     make_list,
     make_matrix,
+    names_of,
     strings,
     with_attr,
     with_attrs,
-    with_class,
 )
 
 
 class Curve(NamedTuple):
-    """`searched` gives the kind of each parameter that is not linear: a place, a width, a log rate and so on."""
-
     inputs: str
     parameters: str
     formula: str
-    searched: dict[str, str]
+    guess: Callable[..., list[float]]
 
 
 _CURVES = {
-    "SSlogis": Curve(
-        "input", "Asym xmid scal", "Asym/(1 + exp((xmid - input)/scal))", {"xmid": "place", "scal": "signed width"}
-    ),
+    "SSlogis": Curve("input", "Asym xmid scal", "Asym/(1 + exp((xmid - input)/scal))", guesses.logistic),
     "SSfpl": Curve(
-        "input", "A B xmid scal", "A + (B - A)/(1 + exp((xmid - input)/scal))", {"xmid": "place", "scal": "width"}
+        "input", "A B xmid scal", "A + (B - A)/(1 + exp((xmid - input)/scal))", guesses.four_parameter_logistic
     ),
-    "SSmicmen": Curve("input", "Vm K", "Vm * input/(K + input)", {"K": "width"}),
-    "SSasymp": Curve("input", "Asym R0 lrc", "Asym + (R0 - Asym) * exp(-exp(lrc) * input)", {"lrc": "log rate"}),
+    "SSmicmen": Curve("input", "Vm K", "Vm * input/(K + input)", guesses.michaelis_menten),
+    "SSasymp": Curve("input", "Asym R0 lrc", "Asym + (R0 - Asym) * exp(-exp(lrc) * input)", guesses.asymptotic),
     "SSasympOff": Curve(
-        "input", "Asym lrc c0", "Asym * (1 - exp(-exp(lrc) * (input - c0)))", {"lrc": "log rate", "c0": "place"}
+        "input", "Asym lrc c0", "Asym * (1 - exp(-exp(lrc) * (input - c0)))", guesses.asymptotic_with_offset
     ),
-    "SSasympOrig": Curve("input", "Asym lrc", "Asym * (1 - exp(-exp(lrc) * input))", {"lrc": "log rate"}),
-    "SSgompertz": Curve("x", "Asym b2 b3", "Asym * exp(-b2 * b3^x)", {"b2": "power", "b3": "ratio"}),
+    "SSasympOrig": Curve("input", "Asym lrc", "Asym * (1 - exp(-exp(lrc) * input))", guesses.asymptotic_through_origin),
+    "SSgompertz": Curve("x", "Asym b2 b3", "Asym * exp(-b2 * b3^x)", guesses.gompertz),
     "SSbiexp": Curve(
         "input",
         "A1 lrc1 A2 lrc2",
         "A1 * exp(-exp(lrc1) * input) + A2 * exp(-exp(lrc2) * input)",
-        {"lrc1": "log rate", "lrc2": "slower"},
+        guesses.biexponential,
     ),
     "SSfol": Curve(
         "Dose input",
         "lKe lKa lCl",
         "Dose * exp(lKe + lKa - lCl) * (exp(-exp(lKe) * input) - exp(-exp(lKa) * input))/(exp(lKa) - exp(lKe))",
-        {"lKe": "slower", "lKa": "faster", "lCl": "log scale"},
+        guesses.first_order,
     ),
-    "SSweibull": Curve(
-        "x", "Asym Drop lrc pwr", "Asym - Drop * exp(-exp(lrc) * x^pwr)", {"lrc": "log scale", "pwr": "power"}
-    ),
+    "SSweibull": Curve("x", "Asym Drop lrc pwr", "Asym - Drop * exp(-exp(lrc) * x^pwr)", guesses.weibull),
 }
 
 
-def _candidates(kind: str, x: Array) -> Array:
-    widths = (np.ptp(x) or 1) * np.geomspace(0.02, 2, 9)
-    return {
-        "place": np.linspace(x.min() - np.ptp(x) / 4, x.max(), 8),
-        "width": widths,
-        "signed width": np.append(widths, -widths),
-        "log rate": -np.log(widths),
-        "slower": -np.log(widths[-3:] * 1.3),
-        "faster": -np.log(widths[:5]),
-        "log scale": np.linspace(-20, 2, 23),
-        "power": np.geomspace(0.5, 8, 7),
-        "ratio": np.exp(-1 / widths),
-    }[kind]
-
-
-def _initial_values(curve: Curve, call: Value, data: Value, response: Value) -> Value:
-    """The least-squares parameters of a standard curve: the best of a grid of its nonlinear ones, refined."""
+def _initial_values(curve: Curve, call: Value, data: Value, response: Value, options: dict[str, Value]) -> Value:
     given, scope = dict(as_list(call).items()), data_scope(data, rcall("globalenv"))
     if absent := [name for name in (*curve.inputs.split(), *curve.parameters.split()) if name not in given]:
         raise RError(f'argument "{absent[0]}" is missing, with no default')
-    inputs = {name: as_doubles(evaluate(given[name], scope)) for name in curve.inputs.split()}
-    x, y = inputs[curve.inputs.split()[-1]], as_doubles(evaluate(response, scope))
-    names, formula = curve.parameters.split(), parse_one(curve.formula)
-    if len(np.unique(x)) <= len(names) or len(x) != len(y):
-        raise RError("too few distinct input values to fit the model")
-    linear = np.array([parameter not in curve.searched for parameter in names])
+    *others, x = (as_doubles(evaluate(given[name], scope)) for name in curve.inputs.split())
+    values = curve.guess(_points(x, as_doubles(evaluate(response, scope)), options), *others)
+    return doubles(values, [deparse(given[parameter]) for parameter in curve.parameters.split()])
 
-    def values(parameters: Array) -> Array:
-        bound = make_list(dict(zip(names, parameters.tolist())) | inputs)
-        return np.nan_to_num(as_doubles(evaluate(formula, data_scope(bound, scope))), nan=1e50).clip(-1e50, 1e50)
 
-    def completed(nonlinear: Sequence[float]) -> Array:
-        parameters, units = np.zeros(len(names)), np.eye(len(names))[linear]
-        parameters[~linear] = nonlinear
-        if not linear.any():
-            return parameters
-        return (
-            parameters + np.linalg.lstsq(np.column_stack([values(parameters + unit) for unit in units]), y)[0] @ units
-        )
-
-    def linearise(parameters: Array) -> tuple[Array, Array]:
-        steps = 1e-6 * (np.abs(parameters) + 1e-3)
-        return y - values(parameters), np.column_stack(
-            [values(parameters + move) - values(parameters - move) for move in np.diag(steps)]
-        ) / (2 * steps)
-
-    with muffled():
-        grid = map(completed, product(*(_candidates(kind, x) for kind in curve.searched.values())))
-        first = min(grid, key=lambda parameters: ((y - values(parameters)) ** 2).sum())
-        best = marquardt(linearise, first, (np.full(len(names), -np.inf), np.full(len(names), np.inf))).parameters
-    return doubles(best, [deparse(given[parameter]) for parameter in names])
+def _points(x: Array, y: Array, options: dict[str, Value]) -> guesses.Points:
+    if len(x) != len(y):
+        raise RError("arguments must have same length")
+    return guesses.Points(x, y, options)
 
 
 def _standard_model(name: str) -> Value:
@@ -146,8 +98,8 @@ def _standard_model(name: str) -> Value:
         slopes = as_matrix(attr(value, "gradient"))
         return with_attr(value, "gradient", make_matrix(slopes, None, [each.name for each in written]))
 
-    def initial(mCall: Value, data: Value, LHS: Value) -> Value:
-        return _initial_values(curve, mCall, data, LHS)
+    def initial(mCall: Value, data: Value, LHS: Value, dots: Dots) -> Value:
+        return _initial_values(curve, mCall, data, LHS, dots.named())
 
     function = Builtin(name, "stats", ", ".join(formals), model)
     function.ignored, function.__doc__ = formals, f"The self-starting model {curve.formula}."
@@ -168,14 +120,16 @@ def selfStart(model: Value, initial: Value, parameters: Value) -> Value:
 
 
 @builtin("object, data, ...")
-def getInitial(context: Context, object: Call, data: Value) -> Value:
+def getInitial(context: Context, object: Call, data: Value, dots: Dots) -> Value:
     """The starting values that a self-starting model finds for the data."""
     right = object.args[-1]
     function = evaluate(right.fn, attr(object, ".Environment") or context.caller) if isinstance(right, Call) else None
     if not inherits(function, "selfStart"):
         raise RError(f"no 'getInitial' method found for \"{class_of(function)[0]}\" objects")
     call = as_list(rcall("match.call", function, right))
-    return call_function(attr(function, "initial"), [call, data, object.args[0]], ["mCall", "data", "LHS"])
+    initial = attr(function, "initial")
+    options = dots.named() if "..." in (names_of(rcall("formals", rcall("args", initial))) or ()) else {}
+    return call_function(initial, [call, data, object.args[0], *options.values()], ["mCall", "data", "LHS", *options])
 
 
 @builtin("x, y, data = NULL")
@@ -183,9 +137,4 @@ def sortedXyData(context: Context, x: Value, y: Value, data: Value) -> Value:
     """The distinct values of `x` in order, each with the mean of its `y`."""
     scope = data_scope(data, context.caller)
     at, heights = (as_doubles(rcall("eval", each, scope)) for each in (x, y))
-    if len(at) != len(heights):
-        raise RError("arguments must have same length")
-    known = ~np.isnan(at + heights)
-    distinct, group = np.unique(at[known], return_inverse=True)
-    means = np.bincount(group, heights[known]) / np.bincount(group)
-    return with_class(make_frame({"x": distinct, "y": means}), "sortedXyData", "data.frame")
+    return guesses.sorted_frame(_points(at, heights, {}))

@@ -22,11 +22,13 @@ from rlite.values import (
     as_float,
     as_matrix,
     as_strings,
+    attr,
     dimnames_of,
     inherits,
+    make_array,
     make_frame,
     make_list,
-    make_matrix,
+    names_of,
 )
 from rlite.values.arrays import np
 
@@ -114,7 +116,9 @@ def residual_products(object_: Value) -> List:
     """The sums of squares and products of the residuals, with their degrees of freedom."""
     fit = Fit(object_)
     residuals, names = weighted_residuals(fit), (dimnames_of(fit["residuals"]) or [None])[-1]
-    parts = {"SSD": make_matrix(residuals.T @ residuals, names, names), "call": fit["call"], "df": fit.df_residual}
+    titles = names_of(attr(fit["residuals"], "dimnames"))
+    products = make_array(residuals.T @ residuals, [names, names], titles and titles[1:] * 2)
+    parts = {"SSD": products, "call": fit["call"], "df": fit.df_residual}
     return make_list(parts, classes="SSD")
 
 

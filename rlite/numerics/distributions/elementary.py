@@ -54,6 +54,9 @@ NORMAL = Normal()
 class LogNormal(PositiveLaw):
     valid = NORMAL.valid
 
+    def pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
+        return where(x > 0, NORMAL.pdf(np.log(x), *parameters) / x, 0.0)
+
     def log_pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         return where(x > 0, NORMAL.log_pdf(np.log(x), *parameters) - np.log(x), -np.inf)
 
