@@ -296,36 +296,46 @@ def walk_closure(
         raise too_deep()
     stack.append(frame)
     try:
-        shape = tags or len(args)
-        matching = code.matchings.get(shape)
-        if matching is None:
-            matching = code.matchings[shape] = match_arguments(code.names, args, tags)
-            interp.note_bindings(code.names)
-        bind_arguments(code, matching, args, frame)
-        code.runs += 1
-        if code.runs >= interp.hot_after and interp.translates and shape not in code.entries:
-            from rlite.evaluator.translation.entries import translate_closure
-
-            code.entries[shape] = translate_closure(code, matching, tags, frame)
-        if dispatch is not None:
-            frame.dispatch = dispatch
-            frame.vars.update(dispatch.variables())
-        value = evaluate(code.body, frame)
+        try:
+            _begin(frame, dispatch)
+            return evaluate(code.body, frame)
+        except RError as error:
+            interp.signal_error(error)
+            raise
+        finally:
+            leave(frame)
     except Return as leaving:
         if leaving.env is not frame:
             raise
-        value = leaving.value
-    except RError as error:
-        interp.signal_error(error)
-        raise
+        return leaving.value
+
+
+def _begin(frame: Frame, dispatch: Any) -> None:
+    """Binds the arguments, and has the function translated once it is hot."""
+    code, args, tags, interp = frame.function.code, frame.args, frame.tags, frame.interp
+    shape = tags or len(args)
+    matching = code.matchings.get(shape)
+    if matching is None:
+        matching = code.matchings[shape] = match_arguments(code.names, args, tags)
+        interp.note_bindings(code.names)
+    bind_arguments(code, matching, args, frame)
+    code.runs += 1
+    if code.runs >= interp.hot_after and interp.translates and shape not in code.entries:
+        from rlite.evaluator.translation.entries import translate_closure
+
+        code.entries[shape] = translate_closure(code, matching, tags, frame)
+    if dispatch is not None:
+        frame.dispatch = dispatch
+        frame.vars.update(dispatch.variables())
+
+
+def leave(frame: Frame) -> None:
+    """Runs `on.exit` and takes the frame off the stack. A `return()` there overrides even an error."""
+    try:
+        if frame.on_exit and (returned := run_on_exit(frame, frame)) is not None:
+            raise returned
     finally:
-        try:
-            returned = run_on_exit(frame, frame) if frame.on_exit else None
-        finally:
-            stack.pop()
-        if returned is not None:
-            return returned.value  # noqa: B012  `return()` in `on.exit` overrides even an error
-    return value
+        frame.interp.stack.pop()
 
 
 def too_deep() -> RError:

@@ -38,25 +38,21 @@ def run(function, args, call, caller):
         raise too_deep()
     stack.append(env)
     try:
-        BODY
-        return t0
+        try:
+            BODY
+            return t0
+        except RError as error:
+            interp.signal_error(error)
+            raise
+        finally:
+            if env.on_exit:
+                leave(env)
+            else:
+                stack.pop()
     except Return as leaving:
         if leaving.env is not env:
             raise
         return leaving.value
-    except RError as error:
-        interp.signal_error(error)
-        raise
-    finally:
-        if not env.on_exit:
-            stack.pop()
-        else:
-            try:
-                returned = run_on_exit(env, env)
-            finally:
-                stack.pop()
-            if returned is not None:
-                return returned.value
 """
 _SHORTCUT = """
 if (t0 := KERNEL(function, args, caller)) is not None:

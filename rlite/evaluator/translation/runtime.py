@@ -262,7 +262,7 @@ NAMESPACE: dict[str, Any] = {
                 walker.walk_call,
                 walker.walk_closure,
                 walker.invoke,
-                walker.run_on_exit,
+                walker.leave,
                 walker.too_deep,
             ),
             *(walker.Frame, walker.Dots, walker.Return),
