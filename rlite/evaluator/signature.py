@@ -94,7 +94,7 @@ def match_choice(value: Value, choices: Sequence[str], name: str = "arg") -> str
     if length(value) != 1:
         raise RError(f"'{name}' must be of length 1")
     text = as_strings(value)[0]
-    matches = [text] if text in choices else [choice for choice in choices if text and choice.startswith(text)]
+    matches = [text] if text in choices else [choice for choice in choices if text and (choice or "").startswith(text)]
     if len(matches) != 1:
         listed = ", ".join(f"“{choice}”" for choice in choices)
         raise RError(f"'{name}' should be {'one of ' * (len(choices) > 1)}{listed}")

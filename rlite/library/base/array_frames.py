@@ -37,6 +37,12 @@ def array_to_frame(x: Value, responsename: str, sep: str, base: Value, simplify:
         repeated = rcall("[", keys, np.repeat(np.arange(1, len(sizes) + 1), sizes), True, drop=False)
         if all(is_frame(cell) and names_of(cell) == names_of(cells.data[0]) for cell in cells.data):
             return rcall("cbind", repeated, rcall("rbind", *cells.data, **{"make.row.names": False}))
+        if all(map(is_atomic, cells.data)) and len(set(sizes)) == 1 and sizes[0] > 1:
+            titles = names_of(cells.data[0])
+            if titles or not allowlong:
+                titles = titles or [f"{responsename}{number}" for number in range(1, sizes[0] + 1)]
+                wide = rcall("as.data.frame", rcall("unname", rcall("rbind", *cells.data)))
+                return rcall("cbind", keys, with_attr(wide, "names", titles))
         if all(map(is_atomic, cells.data)) and (allowlong or set(sizes) == {1}):
             keys, cells = repeated, rcall("unlist", cells, **{"use.names": False})
     return rcall("[[<-", keys, responsename, value=cells)

@@ -172,7 +172,8 @@ def match_arg(arg: Value, choices: Optional, several_ok: bool, context: Context)
     if not several_ok or arg is None:
         return match_choice(arg, options)
     starting = [
-        [text] if text in options else [o for o in options if text and o.startswith(text)] for text in as_strings(arg)
+        [text] if text in options else [o for o in options if text and o and o.startswith(text)]
+        for text in as_strings(arg)
     ]
     return [found[0] for found in starting if len(found) == 1] or match_choice("", options)
 

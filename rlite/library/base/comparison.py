@@ -186,13 +186,14 @@ class _Comparison(NamedTuple):
         )
 
 
-@builtin(
+_NEAR_FORMALS = (
     "target, current, tolerance = 1.5e-8, scale = NULL, countEQ = FALSE, ..., check.attributes = TRUE,"
-    "check.names = TRUE, check.class = TRUE, use.names = TRUE",
-    name="all.equal",
-    generic=True,
-    shown="target, current, ...",
+    "check.names = TRUE, check.class = TRUE, use.names = TRUE"
 )
+
+
+@builtin(_NEAR_FORMALS, name="all.equal", generic=True, shown="target, current, ...")
+@builtin(_NEAR_FORMALS, method=("all.equal", "numeric", "character", "factor", "list"))
 def all_equal(
     target: Value,
     current: Value,

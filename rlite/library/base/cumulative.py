@@ -126,5 +126,5 @@ def print_rle(x: List, digits: Value, prefix: str) -> Value:
         for part in ("lengths", "values"):
             rcall("str", x.get(part), **{"give.attr": False, "digits.d": digits})
     lengths, values = "".join(pieces).splitlines()[:2]
-    write_lines(["Run Length Encoding", f"{prefix}  lengths:{lengths}", f"{prefix}  values :{values}"])
+    write_lines([f"{prefix}Run Length Encoding", f"{prefix}  lengths:{lengths}", f"{prefix}  values :{values}"])
     return x

@@ -5,10 +5,11 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 
-from rlite.evaluator import Context, Dots, Doubles, Optional, Strings, builtin, generic, rcall
+from rlite.evaluator import Context, Dots, Doubles, Optional, Strings, builtin, constant, generic, rcall
 from rlite.library.base.clock import (
     Clock,
     clock_of,
+    days_from_civil,
     make_date,
     make_fields,
     make_time,
@@ -214,3 +215,11 @@ def today() -> Vector:
 def date() -> str | None:
     """The present date and time, as text."""
     return write_times(clock_of(now()), "%c")[0]
+
+
+#: Each leap second came just before one of these months began.
+_LEAPS = (
+    *(197207, 197301, 197401, 197501, 197601, 197701, 197801, 197901, 198001, 198107, 198207, 198307, 198507, 198801),
+    *(199001, 199101, 199207, 199307, 199407, 199601, 199707, 199901, 200601, 200901, 201207, 201507, 201701),
+)
+constant(".leap.seconds", lambda: make_time(days_from_civil(*np.divmod(_LEAPS, 100), 1) * float(DAY), "GMT"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import builtin, generic, print_default, rcall
-from rlite.values import RError, Value
+from rlite.values import List, RError, Value
 from rlite.values.formal import is_s4
 
 generic("print", "x, ...", "Prints a value by the method for its class, and returns it invisibly.")
@@ -58,3 +58,14 @@ def print_function(x: Value, usesource: bool) -> Value:
 def invisible(x: Value) -> Value:
     """Returns a value that the prompt does not print."""
     return x
+
+
+@builtin("x, rowlab, collab, quote = TRUE, right = FALSE, na.print = NULL", visible=False)
+def prmatrix(x: Value, rowlab: Value | None, collab: Value | None, quote: bool, right: bool, na_print: Value) -> Value:
+    """Prints a matrix, with other labels if they are given."""
+    matrix = rcall("as.matrix", x)
+    labels = [
+        rcall(own, matrix) if given is None else given for own, given in (("rownames", rowlab), ("colnames", collab))
+    ]
+    rcall("print", rcall("dimnames<-", matrix, value=List(labels)), quote=quote, right=right, **{"na.print": na_print})
+    return matrix

@@ -15,6 +15,7 @@ from rlite.values import (
     Value,
     Vector,
     as_doubles,
+    as_integers,
     as_strings,
     as_vector,
     attr,
@@ -35,6 +36,9 @@ from rlite.values import (
 )
 from rlite.values.arrays import np
 from rlite.values.ordering import order_by, sorted_codes
+
+#: With more places than this, R sorts in full.
+_MOST_PARTIAL = 10
 
 
 @builtin("x", name=("xtfrm", "xtfrm.default"), generic=True)
@@ -110,13 +114,48 @@ def _check_direction(decreasing: Value) -> None:
         raise RError("'decreasing' must be a length-1 logical vector.\nDid you intend to set 'partial'?")
 
 
+def _settle(items: list[tuple[int, int]], low: int, high: int, places: list[int]) -> None:
+    """Puts the right item in each of the sorted `places`, the middle one first, by Hoare's algorithm FIND."""
+    if not places or high <= low:
+        return
+    middle = max([0, *[at for at, place in enumerate(places) if place <= (low + high) // 2]])
+    place, left, right = places[middle], low, high
+    while left < right:
+        pivot, up, down = items[place][0], left, right
+        while up <= down:
+            while items[up][0] < pivot:
+                up += 1
+            while items[down][0] > pivot:
+                down -= 1
+            if up <= down:
+                items[up], items[down] = items[down], items[up]
+                up, down = up + 1, down - 1
+        left, right = up if down < place else left, down if place < up else right
+    _settle(items, low, place - 1, places[:middle])
+    _settle(items, place + 1, high, places[middle + 1 :])
+
+
+def _partly_sorted(x: Vector, places: list[int], na_last: bool | None) -> Vector:
+    known, missing = np.flatnonzero(~x.is_na()), np.flatnonzero(x.is_na()).tolist()
+    for place in places:
+        if not 0 < place <= len(known):
+            raise RError(f"'partial' index {place} outside bounds")
+    items = list(zip(sorted_codes(x)[0][known].tolist(), known.tolist()))
+    if len(places) > _MOST_PARTIAL:
+        items.sort()
+    else:
+        _settle(items, 0, len(items) - 1, sorted({place - 1 for place in places}))
+    positions = [position for _, position in items]
+    return x.take(np.array(missing * (na_last is False) + positions + missing * (na_last is True), int))
+
+
 @builtin(
     'x, partial = NULL, na.last = NA, decreasing = FALSE, method = c("auto", "shell", "quick", "radix"),'
     "index.return = FALSE",
     name="sort.int",
 )
 def sort_int(x: Value, partial: Value, na_last: Value, decreasing: Value, method: Choice, index_return: bool) -> Value:
-    """Sorts a plain vector. A partial sort is done in full."""
+    """Sorts a plain vector, or with `partial` only puts those places right."""
     _check_direction(decreasing)
     if x is None:
         return None
@@ -124,7 +163,9 @@ def sort_int(x: Value, partial: Value, na_last: Value, decreasing: Value, method
     if not isinstance(x, Vector):
         raise RError("'x' must be atomic")
     if partial is not None:
-        x = Vector(x.kind, x.data)
+        if _flags(decreasing)[0] or index_return:
+            raise RError("unsupported options for partial sorting")
+        return _partly_sorted(Vector(x.kind, x.data), as_integers(partial).tolist(), _flags(na_last)[0])
     if not x.attrs and not index_return and x.kind in ("double", "integer") and not x.is_na().any():
         return Vector(x.kind, np.sort(x.data)[::-1].copy() if _flags(decreasing)[0] else np.sort(x.data))
     if index_return and _flags(na_last) == [None]:

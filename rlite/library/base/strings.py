@@ -50,11 +50,13 @@ def nchar(x: Value, type_: str, keepna: Value) -> Value:
 
 
 @builtin("x, keepNA = FALSE")
-def nzchar(x: Value, keepna: bool) -> Vector:
+def nzchar(x: Value, keepna: Value) -> Vector:
     """Whether each string has any characters."""
     if is_factor(x):
         raise RError("'nzchar()' requires a character vector")
-    return shaped_like(x, [None if text is None and keepna else text != "" for text in as_strings(x)], "logical")
+    return shaped_like(
+        x, [None if text is None and keepna is True else text != "" for text in as_strings(x)], "logical"
+    )
 
 
 def _bounds(value: Value, size: int) -> list[Any]:

@@ -7,6 +7,7 @@ import sys
 import time
 
 from rlite.evaluator import (
+    Context,
     Dots,
     Doubles,
     Promise,
@@ -14,7 +15,9 @@ from rlite.evaluator import (
     builtin,
     constant,
     print_default,
+    rcall,
     session_state,
+    write_lines,
 )
 from rlite.formatting.collation import collate
 from rlite.values import (
@@ -24,18 +27,41 @@ from rlite.values import (
     as_doubles,
     as_str,
     as_strings,
+    attr,
     doubles,
     logicals,
     make_list,
     make_matrix,
     strings,
     warn,
+    with_attr,
     with_class,
 )
 from rlite.values.arrays import np
 
 _LOCALE = "C.UTF-8"
 _CATEGORIES = ("CTYPE", "NUMERIC", "TIME", "COLLATE", "MONETARY", "MESSAGES", "PAPER", "NAME", "ADDRESS", "TELEPHONE")
+_FEATURES = {
+    "jpeg": True,
+    "png": True,
+    "tiff": True,
+    "tcltk": False,
+    "X11": False,
+    "aqua": False,
+    "http/ftp": True,
+    "sockets": False,
+    "libxml": False,
+    "fifo": False,
+    "cledit": False,
+    "iconv": True,
+    "NLS": False,
+    "Rprof": False,
+    "profmem": False,
+    "cairo": True,
+    "ICU": False,
+    "long.double": True,
+    "libcurl": True,
+}
 _TIMES = ["user.self", "sys.self", "elapsed", "user.child", "sys.child"]
 
 
@@ -54,7 +80,21 @@ def getenv(x: Strings | None, unset: Strings, names: Value) -> Value:
     wanted = collate(variables) if x is None else x
     flag = as_strings(names)[:1]
     named = x is None or flag == ["TRUE"] or (len(wanted) > 1 and flag != ["FALSE"])
-    return strings([variables.get(name, (unset or [""])[0]) for name in wanted], wanted if named else None)
+    values = strings([variables.get(name, (unset or [""])[0]) for name in wanted], wanted if named else None)
+    return with_class(values, "Dlist") if x is None else values
+
+
+@builtin("x, ...", method=("[", "Dlist"))
+def subset_descriptions(x: Value, context: Context) -> Value:
+    """Some of a list of names and their values."""
+    return with_attr(context.next_method(), "class", attr(x, "class"))
+
+
+@builtin("x, ...", method=("print", "Dlist"), visible=False)
+def print_descriptions(x: Value, dots: Dots) -> Value:
+    """Prints each name beside its value."""
+    write_lines(as_strings(rcall("formatDL", rcall("names", x), strings(as_strings(x)), **dots.named())))
+    return x
 
 
 @builtin("...", name="Sys.setenv", visible=False)
@@ -125,6 +165,21 @@ def setlocale(category: str, locale: str) -> str:
         return locale if locale and category != "LC_ALL" else now
     warn(f'OS reports request to set locale to "{locale}" cannot be honored')
     return ""
+
+
+@builtin('lang, unset = "en"', name="Sys.setLanguage", ignore="unset", visible=False)
+def set_language(lang: str) -> str:
+    """Accepts English, the only language of rlite's messages, and warns of any other."""
+    if not lang.startswith("en") and lang != "C":
+        warn("messages in rlite are in English only")
+    return "en"
+
+
+@builtin("what = NULL, Xchk", ignore="Xchk")
+def capabilities(what: Strings | None) -> Value:
+    """Which of R's optional features rlite has."""
+    names = [name for name in _FEATURES if what is None or name in what]
+    return logicals([_FEATURES[name] for name in names], names)
 
 
 @builtin("")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlite.evaluator import generic, rcall
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.graphics.canvas import canvas
+from rlite.library.graphics.par import start_plot
 from rlite.library.graphics.reports import reported_as, warn_of_unknown
 from rlite.library.graphics.shapes import (
     draw_line,
@@ -185,6 +186,15 @@ def rasterImage(args: Args) -> None:
         x = np.linspace(paper.inches(0, left), paper.inches(0, right), columns + 1)
         y = np.linspace(paper.inches(1, bottom), paper.inches(1, top), rows + 1)
         paper.add(Raster(x, y, pixels, args.flag("interpolate")), args.xpd)
+
+
+@drawing('x, y, xlim, ylim, xaxs = "i", yaxs = "i", asp = 1, add = FALSE, ...', method=("plot", "raster"))
+def plot_raster(args: Args) -> None:
+    """Draws a picture."""
+    rows, columns = (*(dim_of(args["x"]) or ()), 1, 1)[:2]
+    if not args.flag("add"):
+        start_plot(args, [0, columns], [0, rows])
+    args.dots.call("rasterImage", args["x"], 0, 0, columns, rows)
 
 
 @drawing("x, y, col, bg = NA, pch, cex = 1, col.smooth = 2, span = 2/3, iter = 3, ...", name="panel.smooth")

@@ -6,6 +6,7 @@ import math
 
 from rlite.evaluator import Doubles, builtin, option, rcall
 from rlite.formatting.numbers import format_numbers
+from rlite.library.base.zones import DAY
 from rlite.library.graphics.annotation import (
     Lettering,
     annotate,
@@ -21,6 +22,7 @@ from rlite.library.graphics.plotmath import labels_of
 from rlite.library.graphics.shapes import mark_lines
 from rlite.library.grdevices.coordinates import numbers_of
 from rlite.library.grdevices.ticks import tick_positions
+from rlite.library.grdevices.time_ticks import round_times
 from rlite.values import (
     Array,
     RError,
@@ -35,17 +37,6 @@ from rlite.values import (
     with_attrs,
 )
 from rlite.values.arrays import np
-
-_DAY, _MONTH = 86400, 86400 * 30.4375
-#: Steps between the ticks of a time axis, in seconds, with the format of their labels.
-_TIME_STEPS = [
-    *[(seconds, "%S") for seconds in (1, 2, 5, 10, 15, 30)],
-    *[(60 * minutes, "%H:%M") for minutes in (1, 2, 5, 10, 15, 30, 60, 180)],
-    *[(3600 * hours, "%b %d %H:%M") for hours in (6, 12)],
-    *[(_DAY * days, "%b %d") for days in (1, 2, 7, 14)],
-    *[(_MONTH * months, "%b %Y") for months in (1, 3, 6)],
-    *[(_MONTH * 12 * years, "%Y") for years in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)],
-]
 
 
 def number_labels(values: Array) -> list[str]:
@@ -126,27 +117,15 @@ def axis(args: Args) -> Array:
     return np.sort(at)
 
 
-def _time_ticks(low: float, high: float, least_step: float) -> tuple[Array, str]:
-    steps = [step for step in _TIME_STEPS if step[0] >= least_step]
-    step, form = min(steps, key=lambda each: abs(math.log((high - low) / each[0] / 5)))
-    if step < _MONTH:
-        monday = 4 * _DAY * (step >= 7 * _DAY)
-        return np.arange(math.ceil((low - monday) / step) * step + monday, high + 1, step, dtype=float), form
-    months = round(step / _MONTH)
-    first = (math.floor(low / _MONTH) + 1970 * 12) // months * months - 1970 * 12
-    starts = np.arange(first, high / _MONTH + 1, months).astype(int).astype("datetime64[M]")
-    seconds = starts.astype("datetime64[s]").astype(float)
-    return seconds[(seconds >= low) & (seconds <= high)], form
-
-
 @drawing("side, x, at, format, labels = TRUE, ...", name=("axis.Date", "axis.POSIXct"))
 def time_axis(args: Args) -> Value:
     """Adds an axis of dates or times."""
     sample = args.get("x") if args.get("at") is None else args["at"]
     is_date = inherits(sample, "Date") or (not inherits(sample, "POSIXt") and args.context.generic == "axis.Date")
-    unit = _DAY if is_date else 1
+    unit = DAY if is_date else 1
     low, high = sorted(canvas().ends(1 - _side(args) % 2) * unit)
-    seconds, form = _time_ticks(low, high, unit)
+    seconds, form = round_times(low, high, 5, unit)
+    seconds = seconds[(seconds >= low) & (seconds <= high)]
     classes = ["Date"] if is_date else ["POSIXct", "POSIXt"]
     at = seconds / unit if args.get("at") is None else numbers_of(args["at"])
     times = with_attrs(doubles(at), {"class": classes, "tzone": attr(sample, "tzone")})

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from rlite.evaluator import Invisible, call_function, generic, match_choice, rcall
+from rlite.library.base.zones import DAY
 from rlite.library.graphics.annotation import draw_text
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.graphics.axes import draw_frame
@@ -136,7 +139,8 @@ def hist_times(args: Args) -> Value:
         starts = attr(args.only("start.on.monday").call("cut", args["x"], given), "levels")
         first = rcall("as.Date" if inherits(args["x"], "Date") else "as.POSIXct", starts.element(0))
         given = rcall("seq", first, by=given, **{"length.out": len(starts) + 1})
-        args = args.but(right=False)
+        if args.flag("right") and re.search("month|quarter|year", as_str(args["breaks"])):
+            given = rcall("-", given, 1 if inherits(given, "Date") else DAY)  # each bin ends on its period's last day
     result = _histogram(x, _breaks(x, bare(given)), args)
     if not args.flag("plot"):
         return result

@@ -11,12 +11,13 @@ from rlite.library.graphics.axes import axis, draw_frame
 from rlite.library.graphics.canvas import Layout, canvas
 from rlite.library.graphics.par import start_plot
 from rlite.library.graphics.plotmath import labels_of
-from rlite.library.graphics.shapes import draw_rectangles, mark_lines, mark_polygons
+from rlite.library.graphics.shapes import draw_points, draw_rectangles, mark_lines, mark_polygons
 from rlite.library.grdevices.colours import channels
-from rlite.library.grdevices.coordinates import contour_tracer, finite_range, surface_grid
+from rlite.library.grdevices.coordinates import contour_tracer, coordinates, finite_range, surface_grid
+from rlite.library.grdevices.point_density import crowding
 from rlite.library.grdevices.ticks import pretty_values
 from rlite.render.page import TRANSPARENT, Raster
-from rlite.values import Array, RError, Value, doubles, warn
+from rlite.values import Array, RError, Value, doubles, integers, make_matrix, warn
 from rlite.values.arrays import np
 
 generic("image", "x, ...", "Draws a matrix as a grid of colours.")
@@ -162,3 +163,36 @@ def filled_contour(args: Args) -> None:
         )
         if not args.run("plot.title"):
             annotate(args)
+
+
+@drawing(
+    'x, y = NULL, nbin = 128, bandwidth, colramp, nrpoints = 100, ret.selection = FALSE, pch = ".", cex = 1, '
+    'col = "black", transformation, postPlotHook, xlab = NULL, ylab = NULL, xlim, ylim, xaxs, yaxs, ...',
+    name="smoothScatter",
+)
+def smooth_scatter(args: Args) -> Value:
+    """Draws a scatter plot of many points as shades of their density, with only the most isolated as points."""
+    x, y, xlab, ylab = coordinates(
+        args["x"], args["y"], args.label("x"), None if args["y"] is None else args.label("y")
+    )
+    known = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    bandwidth = args.numbers("bandwidth") if "bandwidth" in args else None
+    estimate = crowding(np.column_stack([x, y])[known], args.numbers("nbin"), bandwidth)
+    heights = make_matrix(estimate.density**0.25)
+    if "transformation" in args:
+        heights = call_function(args.function("transformation", "identity"), [make_matrix(estimate.density)])
+    if "colramp" in args:
+        ramp = args.function("colramp", "identity")
+    else:
+        ramp = rcall("colorRampPalette", rcall("c", "white", rcall("getExportedValue", "grDevices", "blues9")))
+    frame = args.without("x y nbin bandwidth colramp nrpoints ret.selection pch cex transformation postPlotHook")
+    frame.defaults(xlab=xlab, ylab=ylab).but(col=call_function(ramp, [256])).call(
+        "image", estimate.x, estimate.y, heights
+    )
+    if args.get("postPlotHook") is not None:
+        call_function(args.function("postPlotHook", "box"), [])
+    lonely = known[
+        np.argsort(estimate.at_points, kind="stable")[: int(np.clip(args.number("nrpoints"), 0, len(known)))]
+    ]
+    draw_points(x[lonely], y[lonely], args.only("pch cex col"))
+    return integers(lonely + 1) if args.flag("ret.selection") else None

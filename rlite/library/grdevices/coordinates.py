@@ -104,6 +104,20 @@ def xy_coords(x: Value, y: Value, xlab: Value, ylab: Value, log: str | None, rec
     return (points if setLab else points._replace(xlab=xlab, ylab=ylab))._asdict()
 
 
+@builtin("x, y = NULL, digits = 6L", name="xyTable")
+def xy_table(x: Value, y: Value, digits: Value) -> Value:
+    """The distinct points, in order, and how often each occurs."""
+    points = np.column_stack([as_doubles(rcall("signif", part, digits)) for part in coordinates(x, y)[:2]])
+    distinct, counts = np.unique(points, axis=0, return_counts=True)
+    return {"x": distinct[:, 0], "y": distinct[:, 1], "number": integers(counts)}
+
+
+@builtin("x")
+def cm(x: Value) -> Value:
+    """Inches in centimetres."""
+    return rcall("*", 2.54, x)
+
+
 @builtin("x, r = range(x, na.rm = TRUE), f = 0.05", ignore="x")
 def extendrange(r: Doubles, f: Doubles) -> Array:
     """A range, widened at each end by a share of its length."""

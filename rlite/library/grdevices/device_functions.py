@@ -6,12 +6,12 @@ import copy
 import os
 from typing import Any
 
-from rlite.evaluator import Context, Dots, builtin, call_function, library_function, rcall, session_state
+from rlite.evaluator import Context, Dots, builtin, call_function, current, library_function, rcall, session_state
 from rlite.library.base.paths import resolve_path
 from rlite.library.grdevices.colours import colours_of
-from rlite.library.grdevices.devices import NULL_DEVICE, Device, Devices, active_device
-from rlite.render import Page
-from rlite.values import Function, RError, Value, Vector, as_float, integers
+from rlite.library.grdevices.devices import NULL_DEVICE, Device, Devices, active_device, show_page
+from rlite.render import Drawable, Page
+from rlite.values import Env, Function, List, RError, Value, Vector, as_float, integers, make_list
 
 _UNITS_PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
 _MOST_PIXELS = 32767
@@ -81,6 +81,18 @@ def svg(filename: str, width: float, height: float, pointsize: float, bg: Value)
     _open(Device("svg", width, height, pointsize, format="svg"), filename, bg)
 
 
+@builtin(
+    'file = if (onefile) "Rplots.ps" else "Rplot%03d.ps", onefile = TRUE, family, title, fonts, encoding, '
+    'bg = "transparent", fg, width = 7, height = 7, horizontal, pointsize = 12, paper, pagecentre, print.it, command, '
+    "colormodel, useKerning, fillOddEven",
+    visible=False,
+    ignore="family title fonts encoding horizontal paper pagecentre useKerning",
+)
+def postscript(file: str, bg: Value, width: float, height: float, pointsize: float) -> None:
+    """Sends the plot that follows to an encapsulated PostScript file, which dev.off() writes."""
+    _open(Device("postscript", width, height, pointsize, format="eps"), file, bg)
+
+
 @builtin("...", name=("dev.new", "x11", "X11"), visible=False)
 def dev_new(dots: Dots) -> None:
     """Opens another device that shows its plots."""
@@ -140,6 +152,10 @@ def graphics_off() -> None:
     session_state(Devices).close()
 
 
+def _fitted(page: Drawable, device: Device) -> Drawable:
+    return page.resized(device.width, device.height) if isinstance(page, Page) else copy.copy(page)
+
+
 def _copy_to(opener: Value, dots: Dots, which: int | None = None) -> Vector:
     devices = session_state(Devices)
     if not devices.open:
@@ -155,8 +171,7 @@ def _copy_to(opener: Value, dots: Dots, which: int | None = None) -> Vector:
     if target is source:
         raise RError("cannot copy device to itself")
     if source.pages:
-        page = source.pages[-1]
-        target.begin(page.resized(target.width, target.height) if isinstance(page, Page) else copy.copy(page))
+        target.begin(_fitted(source.pages[-1], target))
     return dev_cur()
 
 
@@ -181,6 +196,44 @@ def dev_print(device: Value | None, dots: Dots) -> Vector:
 def dev_copy2pdf(dots: Dots) -> Vector:
     """Copies the current page to a PDF file."""
     return dev_print(None, dots)
+
+
+@builtin("...", name="dev.copy2eps")
+def dev_copy2eps(dots: Dots) -> Vector:
+    """Copies the current page to an encapsulated PostScript file."""
+    return dev_print(library_function("postscript"), dots)
+
+
+class _Recording(Env):
+    page: Drawable | None = None
+
+
+@builtin("load = NULL, attach = NULL", name="recordPlot", ignore="load attach")
+def record_plot() -> Value:
+    """The current page as it is now, which printing or replayPlot() draws again in this session."""
+    if not session_state(Devices).open:
+        raise RError("no current device to record from")
+    device, recording = active_device(), _Recording(current().empty_env)
+    recording.page = _fitted(device.pages[-1], device) if device.pages else None
+    return make_list([recording], classes="recordedplot")
+
+
+@builtin("x, reloadPkgs = FALSE", name="replayPlot", ignore="reloadPkgs", visible=False)
+@builtin("x, ...", method=("print", "recordedplot"), visible=False)
+def replay_plot(x: List) -> Value:
+    """Draws a page that recordPlot() kept."""
+    if not x.data or not isinstance(x.data[0], _Recording):
+        raise RError("argument is not a plot that was recorded in this session")
+    if x.data[0].page is not None:
+        show_page(_fitted(x.data[0].page, active_device()))
+    return x
+
+
+@builtin('displaylist = c("inhibit", "enable")', name="dev.control", ignore="displaylist", visible=False)
+def dev_control() -> None:
+    """Checks that a device is open. Every device of rlite's keeps its page for copying and recording."""
+    if not session_state(Devices).open:
+        raise RError("dev.control() called without an open graphics device")
 
 
 @builtin('units = "in"', name="dev.size")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import builtin
+from rlite.evaluator import Context, Dots, LazyDots, Optional, builtin, rcall
 from rlite.library.grdevices.colours import hex_codes
-from rlite.values import RError, Value, Vector, as_doubles, dim_of, inherits, integers, strings
+from rlite.values import RError, Value, Vector, as_doubles, bare, dim_of, inherits, integers, strings
 from rlite.values.arrays import np
 
 
@@ -27,3 +27,36 @@ def as_raster(x: Vector, max: float) -> Value:
         codes[np.isnan(levels).any(axis=1)] = None
     by_row = codes.reshape((rows, columns), order="F").ravel()
     return Vector("character", by_row, {"dim": integers([rows, columns]), "class": strings(["raster"])})
+
+
+@builtin("x", name="is.raster")
+def is_raster(x: Value) -> bool:
+    """Whether a value is a picture made by as.raster."""
+    return inherits(x, "raster")
+
+
+@builtin("x, ...", method=("as.matrix", "raster"))
+def raster_colours(x: Value) -> Value:
+    """The colours of a picture, as a matrix."""
+    return rcall("matrix", bare(x), nrow=rcall("nrow", x), ncol=rcall("ncol", x), byrow=True)
+
+
+@builtin("x, ...", method=("print", "raster"), visible=False)
+def print_raster(x: Value, dots: Dots) -> Value:
+    """Prints the colours of a picture."""
+    rcall("print", raster_colours(x), **dots.named())
+    return x
+
+
+@builtin("x, i, j, drop, ...", method=("[", "raster"), ignore="drop")
+def crop_raster(x: Value, i: Optional, j: Optional, context: Context) -> Value:
+    """Some rows and columns of a picture, or with one subscript, some of its colours."""
+    if len(context.args) == 2:
+        return rcall("[", raster_colours(x), i)
+    return rcall("as.raster", rcall("[", raster_colours(x), i, j, drop=False))
+
+
+@builtin("x, ..., value", method=("[<-", "raster"))
+def paint_raster(x: Value, dots: LazyDots, value: Value) -> Value:
+    """Replaces colours in a picture."""
+    return rcall("as.raster", rcall("[<-", raster_colours(x), *dots.values, value=value))

@@ -25,7 +25,7 @@ from rlite.evaluator import (
 from rlite.formatting.collation import collate
 from rlite.library.catalog import PACKAGES, library
 from rlite.syntax import parse, quote_name
-from rlite.values import Call, Env, Function, Symbol, Value, as_str, as_strings, is_call, mode_of, strings, warn
+from rlite.values import Call, Env, Symbol, Value, as_str, as_strings, is_call, mode_of, strings, warn
 from rlite.values.functions import Native
 
 
@@ -86,7 +86,7 @@ def show_help(topic: str, package: str | None = None) -> None:
         rcall("str", value)
 
 
-def _topic(argument: Promise) -> str:
+def topic_of(argument: Promise) -> str:
     expr = expression_of(argument)
     return expr.name if type(expr) is Symbol else as_str(argument.force(), "topic")
 
@@ -94,9 +94,9 @@ def _topic(argument: Promise) -> str:
 @builtin("topic, package = NULL, ...", visible=False)
 def help_(topic: Promise | None, package: Promise | None) -> None:
     """Describes a function or data set, or lists a package. `?name` is short for it."""
-    name = None if package is None else _topic(package)
+    name = None if package is None else topic_of(package)
     if topic is not None or name is None:
-        show_help("help" if topic is None else _topic(topic), name)
+        show_help("help" if topic is None else topic_of(topic), name)
     else:
         write_lines(textwrap.wrap(" ".join(collate(current().packages.environment(name).vars)), 78))
 
@@ -130,7 +130,7 @@ def help_search(pattern: str) -> None:
 @builtin("topic, package = NULL, ...", visible=False)
 def example(topic: Promise, package: str | None) -> None:
     """Runs the example from a function's help."""
-    name, interp = _topic(topic), current()
+    name, interp = topic_of(topic), current()
     found = _package_with(name, package)
     code = examples_of(found).get(name) if found else None
     if code is None:
@@ -163,43 +163,3 @@ def find(what: str, mode: str) -> Value:
     path, labels = current().packages.search_path(), as_strings(rcall("search"))
     holders = [env for env in path if what in env.vars and (mode == "any" or mode_of(force(env.vars[what])) == mode)]
     return strings([labels[path.index(env)] for env in holders])
-
-
-def _generic_of(name: str) -> str:
-    """The generic that the library's function `name` is a method of, or ""."""
-    function = library().find(name)
-    return getattr(function, "generic_name", name) if isinstance(function, Function) else name
-
-
-@builtin("generic.function, class, ...")
-def methods(generic_function: Promise | None, class_: Promise | None) -> Value:
-    """The methods of a generic, or those for a class."""
-    own = [name for name, value in current().global_env.vars.items() if isinstance(value, Function)]
-    if generic_function is not None:
-        generic = _topic(generic_function)
-        found = [name for name in library().owners if name.startswith(generic + ".") and _generic_of(name) == generic]
-        found += [name for name in own if name.startswith(generic + ".")]
-    else:
-        suffix = "." + (_topic(class_) if class_ is not None else "default")
-        found = [
-            name
-            for name in library().owners
-            if name.endswith(suffix) and _generic_of(name) == name.removesuffix(suffix)
-        ]
-        found = [name.removesuffix(suffix) for name in (*found, *own) if name.endswith(suffix)]
-    if generic_function is not None:
-        found += as_strings(rcall(".S4methods", generic))
-    else:
-        found += as_strings(rcall(".S4methods", **{"class": suffix[1:]}))
-    return strings(collate(set(found))).replace_attrs({"class": strings(["MethodsFunction"])})
-
-
-@builtin("x, ...", method=("print", "MethodsFunction"), visible=False)
-def print_methods(x: Value) -> Value:
-    """Lists methods."""
-    if as_strings(x):
-        rcall("print", as_strings(x), quote=False)
-        write("see '?methods' for accessing help and source code\n")
-    else:
-        write("no methods found\n")
-    return x

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Strings, builtin, current, generic, lookup, write_lines
+from rlite.evaluator import Choice, Context, Strings, builtin, current, generic, lookup, write_lines
 from rlite.formatting.text import escape, pad_all
 from rlite.library.base.io.access import connection_of, connections
 from rlite.library.base.io.downloads import is_url
@@ -20,6 +20,7 @@ from rlite.values import (
     names_of,
     strings,
     type_of,
+    unsupported,
     warn,
 )
 from rlite.values.arrays import np
@@ -215,6 +216,25 @@ def push_back(data: Strings, connection: Value, newline: bool) -> None:
     text, position = source.unread_text(0)
     source.text = "".join(("NA" if line is None else line) + "\n" * newline for line in data) + text[position:]
     source.position = 0
+
+
+@builtin("con", name="isSeekable")
+def is_seekable(con: Value) -> bool:
+    """Whether `seek` can move about in a connection."""
+    return connection_of(con).kind in ("file", "gzfile", "rawConnection")
+
+
+@builtin('con, where = NA, origin = c("start", "current", "end"), rw = "", ...', ignore="rw")
+def seek(con: Value, where: float, origin: Choice) -> float:
+    """The position in a connection, in bytes; with `where`, reading goes on from there."""
+    connection = connection_of(con)
+    if not connection.is_open:
+        raise RError("connection is not open")
+    if not is_seekable(con):
+        raise RError("'seek' not enabled for this connection")
+    if not connection.can_read:
+        raise unsupported("seek() in a connection that is open only for writing")
+    return float(connection.seek(int(where) if abs(where) < 2**53 else None, origin))
 
 
 @builtin("object, ...", method=("summary", "connection"))

@@ -64,9 +64,24 @@ class Connection:
             self.text, self.position = to_text(self.data[self.offset :], self.encoding), 0
         return self.text, self.position
 
+    def seek(self, distance: int | None, origin: str) -> int:
+        """Moves the place of reading, and returns where it was."""
+        if self.text is not None:
+            rest = to_bytes(self.text[self.position :], self.encoding)
+            if not self.data.endswith(rest):
+                raise RError("cannot seek in text that has been converted or pushed back")
+            self.offset, self.text = len(self.data) - len(rest), None
+        before = self.offset
+        if distance is not None:
+            start = {"start": 0, "current": before, "end": len(self.data)}[origin]
+            self.offset = min(max(start + distance, 0), len(self.data))
+        return before
+
     def read(self, count: int = -1) -> bytes:
         if self.text is not None:
-            self.data, self.offset, self.text = to_bytes(self.text[self.position :]), 0, None
+            rest = to_bytes(self.text[self.position :])
+            self.data = self.data if self.data.endswith(rest) else rest
+            self.offset, self.text = len(self.data) - len(rest), None
         start, self.offset = self.offset, len(self.data) if count < 0 else min(self.offset + count, len(self.data))
         return self.data[start : self.offset]
 

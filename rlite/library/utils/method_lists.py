@@ -1,0 +1,108 @@
+"""`methods`: the S3 and S4 methods of a generic or for a class."""
+
+from __future__ import annotations
+
+import re
+
+from rlite.evaluator import Context, Promise, builtin, current, lookup_function, rcall, write
+from rlite.formatting.collation import collate
+from rlite.library.catalog import library
+from rlite.library.utils.help import topic_of
+from rlite.values import (
+    Function,
+    RError,
+    Value,
+    as_strings,
+    attr,
+    logicals,
+    make_frame,
+    strings,
+    with_attr,
+    with_attrs,
+)
+
+#: Outside base, R registers its methods without exporting them, except for these.
+_EXPORTED = frozenset(
+    "aggregate.data.frame aggregate.ts confint.default confint.lm density.default dummy.coef.lm median.default "  # noqa: SIM905
+    "model.frame.default model.matrix.default model.matrix.lm plot.ecdf plot.stepfun plot.ts predict.glm predict.lm "
+    "residuals.glm residuals.lm summary.aov summary.glm summary.lm summary.manova summary.stepfun terms.formula "
+    "update.default update.formula head.matrix tail.matrix barplot.default boxplot.default boxplot.matrix "
+    "contour.default hist.default image.default lines.default pairs.default plot.default plot.function "
+    "points.default text.default".split()
+)
+
+
+def _generic_of(name: str, package: str) -> str:
+    """The generic that the library's function `name` is a method of, or its own name."""
+    if operator := re.match(r"([^\w.]+)\.", name):
+        return operator[1]
+    return getattr(library().find(name, package), "generic_name", name)
+
+
+def _s3_methods(prefix: str, suffix: str) -> dict[str, tuple[str, bool, str]]:
+    """By name, each method's generic, whether it is visible, and where it is from."""
+    interp, found = current(), {}
+
+    def fits(name: str) -> bool:
+        return name.startswith(prefix) and name.endswith(suffix)
+
+    def generic_in(name: str) -> str:
+        return prefix.removesuffix(".") or name.removesuffix(suffix)
+
+    for package in interp.packages.loaded:
+        for name in filter(fits, library().modules[package.lower()]):
+            if _generic_of(name, package.lower()) == generic_in(name):
+                visible = package == "base" or name in _EXPORTED
+                found[name] = generic_in(name), visible, package if visible else "registered S3method"
+    found |= {
+        name: (generic_in(name), False, "registered S3method") for name in interp.registered_methods if fits(name)
+    }
+    own = [name for name, value in interp.global_env.vars.items() if isinstance(value, Function) and fits(name)]
+    return found | {name: (generic_in(name), True, ".GlobalEnv") for name in own}
+
+
+@builtin("generic.function, class, all.names = FALSE, dropPath = FALSE")
+def methods(generic_function: Promise | None, class_: Promise | None, context: Context) -> Value:
+    """The methods of a generic, or those for a class. A star marks one that its package does not export."""
+    if generic_function is not None:
+        generic = topic_of(generic_function)
+        found = _s3_methods(f"{generic}.", "")
+        formal = dict.fromkeys(as_strings(rcall(".S4methods", generic)), generic)
+        if not found and not formal and lookup_function(generic, context.caller) is None:
+            raise RError(f"no function '{generic}' is visible")
+    elif class_ is not None:
+        kind = topic_of(class_)
+        found = _s3_methods("", f".{kind}")
+        formal = {f"{each},{kind}-method": each for each in as_strings(rcall(".S4methods", **{"class": kind}))}
+    else:
+        raise RError("must supply 'generic.function' or 'class'")
+    found |= {name: (generic, True, "") for name, generic in formal.items()}
+    names = collate(found)
+    info = {
+        "visible": logicals([found[name][1] for name in names]),
+        "from": strings([found[name][2] for name in names]),
+        "generic": strings([found[name][0] for name in names]),
+        "isS4": logicals([name in formal for name in names]),
+    }
+    table = with_attr(make_frame(info), "row.names", strings(names))
+    return with_attrs(strings(names), {"info": table, "byclass": generic_function is None, "class": "MethodsFunction"})
+
+
+@builtin('x, byclass = attr(x, "byclass"), ...', method=("format", "MethodsFunction"))
+def format_methods(x: Value, byclass: bool) -> Value:
+    """The names of the generics, or of the methods."""
+    column = as_strings(rcall("[[", attr(x, "info"), "generic" if byclass else "visible"))
+    if byclass:
+        return strings(collate({generic for generic in column if generic}))
+    return strings([f"{name}{'*' * (visible == 'FALSE')}" for name, visible in zip(as_strings(x), column)])
+
+
+@builtin('x, byclass = attr(x, "byclass"), ...', method=("print", "MethodsFunction"), visible=False)
+def print_methods(x: Value, byclass: bool) -> Value:
+    """Lists methods."""
+    if as_strings(x):
+        rcall("print", format_methods(x, byclass), quote=False)
+        write("see '?methods' for accessing help and source code\n")
+    else:
+        write("no methods found\n")
+    return x
