@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import signal
 import time
 from importlib.metadata import version
 from typing import Any
@@ -18,6 +19,7 @@ from rlite.replay.notebooks import cell_output
 from rlite.replay.runner import merged
 from rlite.replay.tables import show_with_tables
 from rlite.session.completion import complete
+from rlite.session.interrupts import interrupt_between_imports
 from rlite.session.toplevel import TopLevel
 from rlite.syntax import parse
 from rlite.values import RError
@@ -59,6 +61,10 @@ class RliteKernel(Kernel):
         events, self.waiting, self.last_flush = merged(self.waiting), [], time.monotonic()
         for event in events * (not self.silent):
             self.send_response(self.iopub_socket, *cell_output(event))
+
+    def pre_handler_hook(self) -> None:
+        super().pre_handler_hook()
+        signal.signal(signal.SIGINT, interrupt_between_imports)
 
     def _run(self, code: str) -> RError | None:
         try:

@@ -34,10 +34,12 @@ def _distances_from(row: Array, others: Array, metric: str, power: float) -> Arr
 def distances(x: Array, metric: str = "euclidean", power: float = 2) -> Array:
     """The distances between rows, as the lower triangle by columns."""
     x = np.asfortranarray(x)  # sums then run over the coordinates in order, which settles ties as R does
+    triangle, end = np.empty(len(x) * (len(x) - 1) // 2), 0
     with np.errstate(all="ignore"):
-        return np.concatenate(
-            [np.empty(0), *(_distances_from(x[i], x[i + 1 :], metric, power) for i in range(len(x) - 1))]
-        )
+        for i in range(1, len(x)):
+            start, end = end, end + len(x) - i
+            triangle[start:end] = _distances_from(x[i - 1], x[i:], metric, power)
+    return triangle
 
 
 def square_form(triangle: Array, size: int) -> Array:

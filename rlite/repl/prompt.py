@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -16,6 +17,7 @@ from rlite.evaluator.events import Quit
 from rlite.repl.editing import line_editor, without_prompts
 from rlite.repl.plots import PlotViewer
 from rlite.session.hints import hint_for
+from rlite.session.interrupts import interrupt_between_imports
 from rlite.session.toplevel import TopLevel
 from rlite.syntax import ParseError, parse
 from rlite.values import RError
@@ -76,7 +78,9 @@ class Prompt:
         editor = line_editor(self.top)
         while True:
             try:
-                self._respond(without_prompts(editor.prompt()))
+                typed = editor.prompt()
+                signal.signal(signal.SIGINT, interrupt_between_imports)  # the editor has had a handler of its own
+                self._respond(without_prompts(typed))
             except KeyboardInterrupt:
                 self._say("text", "\n")
             except (EOFError, Quit) as leaving:

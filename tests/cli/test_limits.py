@@ -17,6 +17,8 @@ TERMS = " + ".join(f"x{n}" for n in range(30))
         ("1" + " + 1" * 6000, "more than 5000 nested terms"),
         ("(" * 1001 + "1" + ")" * 1001, "more than 1000 nested brackets"),
         ("numeric(1e11)", "cannot allocate vector of size 745.1 Gb"),
+        ("dist(1:1e6)", "cannot allocate vector of size 3725.3 Gb"),
+        ("sample(1e10)", "cannot allocate"),
         ("for (i in 1:1e10) if (i > 1000) stop('far enough')", "far enough"),
         (f"terms(y ~ ({TERMS})^30)", "terms"),
     ],
@@ -28,6 +30,7 @@ def test_past_a_limit_is_an_error_and_the_script_goes_on(tmp_path, code, message
         [sys.executable, "-m", "rlite", tmp_path / "s.R"],
         capture_output=True,
         text=True,
+        timeout=30,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP)),
     )
     assert done.stdout == "alive"

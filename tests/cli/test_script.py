@@ -36,7 +36,10 @@ def test_scripts_as_windows_saves_them(rlite, tmp_path, encoding):
     assert rlite("s.R").stdout == "café 4"
 
 
-@pytest.mark.parametrize(("content", "problem"), [(b"cat(1)\n\0", "line 2 holds a NUL"), (None, "cannot open file")])
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [(b"cat(1)\n\0", "line 2 holds a NUL"), (b"PK\3\4\x81", "holds binary data"), (None, "cannot open file")],
+)
 def test_unreadable_scripts(rlite, tmp_path, content, problem):
     if content:
         (tmp_path / "s.R").write_bytes(content)

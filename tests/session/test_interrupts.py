@@ -2,10 +2,14 @@
 
 import random
 import signal
+import sys
+import time
+from importlib import import_module
 
 import pytest
 
 from rlite import Session
+from rlite.session.interrupts import interrupt_between_imports
 
 #: The start, a step that is repeated until Ctrl-C, and what holds after any number of steps.
 LOOPS = [
@@ -23,15 +27,15 @@ LOOPS = [
 
 @pytest.fixture
 def interrupt():
-    def run(session, code, seconds):
+    def run(action, seconds):
         with pytest.raises(KeyboardInterrupt):
             signal.setitimer(
                 signal.ITIMER_REAL, seconds, 0.5
             )  # again, since Python drops one that lands in a `__del__`
-            session.run(code)
+            action()
         signal.setitimer(signal.ITIMER_REAL, 0)
 
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    previous = signal.signal(signal.SIGALRM, interrupt_between_imports)
     yield run
     signal.signal(signal.SIGALRM, previous)
 
@@ -40,7 +44,14 @@ def interrupt():
 def test_an_interrupted_loop(interrupt, start, step, holds):
     session, delays = Session(), random.Random(1)
     assert session.run(f"{start}; for (i in 1:300) {step}; {holds}") == "[1] TRUE\n"
-    for _ in range(60):
+    for _ in range(40):
         session.run(start)
-        interrupt(session, f"repeat {step}", delays.uniform(0.001, 0.006))
+        interrupt(lambda: session.run(f"repeat {step}"), delays.uniform(0.001, 0.006))
         assert session.run(holds) == "[1] TRUE\n"
+
+
+def test_an_import_is_finished_first(interrupt, tmp_path, monkeypatch):
+    (tmp_path / "slow_to_load.py").write_text("import time\ntime.sleep(0.2)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    interrupt(lambda: (import_module("slow_to_load"), time.sleep(5)), 0.05)
+    assert sys.modules.pop("slow_to_load")

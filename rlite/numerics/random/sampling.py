@@ -21,8 +21,8 @@ class _Unmoved(dict[int, int]):
 
 def without_replacement(stream: Stream, size: int, count: int) -> np.ndarray:
     """Each chosen item gives its place to the last one left."""
+    pool: Any = _Unmoved() if count * 16 < size else list(range(size))  # first, in case it does not fit in memory
     chosen = stream.shrinking_positions(size, count)
-    pool: Any = _Unmoved() if count * 16 < size else list(range(size))
     for draw, place in enumerate(chosen):
         chosen[draw], pool[place] = pool[place], pool[size - draw - 1]
     return np.array(chosen, "int64")

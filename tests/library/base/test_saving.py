@@ -57,18 +57,55 @@ def test_an_altered_file_gives_a_value_or_an_r_error(saved, place, byte):
     assert "internal error" not in printed
 
 
-def test_a_promise_in_a_file_is_never_run(tmp_path):
-    def symbol(name):
-        return struct.pack(">3i", 1, 9, len(name)) + name
+def symbol(name):
+    return struct.pack(">3i", 1, 9, len(name)) + name
 
-    header = b"X\n" + struct.pack(">3i", 2, 0x040503, 0x020300)
-    promise = struct.pack(">4i", 5 | 1 << 10, 253, 252, 6) + symbol(b"attack") + struct.pack(">i", 254)
-    variable = struct.pack(">i", 2 | 1 << 10) + symbol(b"x") + promise + struct.pack(">i", 254)
-    (tmp_path / "a.rds").write_bytes(header + promise)
-    (tmp_path / "a.RData").write_bytes(b"RDX2\n" + header + variable)
-    for code in (f"x <- readRDS('{tmp_path}/a.rds')", f"load('{tmp_path}/a.RData')"):
-        with pytest.raises(RError, match="holds code"):
-            Session().run(f"attack <- function() stop('ran'); {code}; x")
+
+def binding(item, flags=0):
+    """A chain that gives the name `x` to `item`."""
+    return struct.pack(">i", 2 | 1 << 10 | flags) + symbol(b"x") + item + NULL
+
+
+def environment(bindings):
+    return struct.pack(">3i", 4, 0, 253) + bindings + NULL + NULL
+
+
+NULL, HEADER = struct.pack(">i", 254), b"X\n" + struct.pack(">3i", 2, 0x040503, 0x020300)
+CALL = struct.pack(">i", 6) + symbol(b"alarm") + NULL
+PROMISE = struct.pack(">3i", 5 | 1 << 10, 253, 252) + CALL
+ACTIVE_BINDING = binding(struct.pack(">2i", 3 | 1 << 10, 253) + NULL + CALL, flags=1 << 27)
+ALARM = "alarm <- function() stop('ran')"
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (HEADER + PROMISE, "x <- readRDS(f); x"),
+        (b"RDX2\n" + HEADER + binding(PROMISE), "load(f); x"),
+        (HEADER + environment(binding(PROMISE)), "readRDS(f)$x"),
+        (b"RDX2\n" + HEADER + binding(environment(binding(PROMISE))), "load(f); as.list(x)"),
+    ],
+    ids=["object", "variable", "in an object", "in a variable"],
+)
+def test_a_promise_in_a_file_is_never_run(tmp_path, data, code):
+    (tmp_path / "f").write_bytes(data)
+    with pytest.raises(RError, match="holds code"):
+        Session().run(f"{ALARM}; f <- '{tmp_path}/f'; {code}")
+
+
+def test_an_active_binding_in_a_file_is_a_plain_function(tmp_path):
+    (tmp_path / "f").write_bytes(HEADER + environment(ACTIVE_BINDING))
+    assert Session().run(f"{ALARM}; cat(class(readRDS('{tmp_path}/f')$x))") == "function"
+
+
+def test_a_saved_function_may_still_evaluate_its_own_arguments():
+    assert Session().run("f <- (\\(k) \\(x) k * x)(1 + 2); cat(unserialize(serialize(f, NULL))(2))") == "6"
+
+
+def test_a_cell_of_a_table_is_never_run(tmp_path):
+    (tmp_path / "f").write_text("{alarm()}\nalarm()\n")
+    code = f"{ALARM}; f <- '{tmp_path}/f'; cat(read.csv(f)[[1]], readr::read_csv(f)[[1]])"
+    assert Session().run(code) == "alarm() alarm()"
 
 
 def test_a_function_keeps_its_comments_where_source_is_kept():
