@@ -2,10 +2,25 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Dots, Strings, builtin, current, member, rcall, write, write_lines
+from collections import Counter
+
+from rlite.evaluator import Context, Dots, Strings, builtin, current, member, rcall, write, write_lines
 from rlite.evaluator.reports import warning_list
-from rlite.syntax import deparse_lines
-from rlite.values import List, Value, as_strings, class_of, inherits, make_list
+from rlite.syntax import deparse, deparse_lines
+from rlite.values import (
+    List,
+    Value,
+    as_integers,
+    as_strings,
+    attr,
+    class_of,
+    inherits,
+    integers,
+    make_list,
+    with_attr,
+    with_attrs,
+    with_class,
+)
 
 
 def _declare_constructors(kind: str) -> None:
@@ -87,6 +102,45 @@ def print_warnings(x: List) -> Value:
     """Shows warnings as the prompt does."""
     if len(x):
         write(warning_list(x.items()))
+    return x
+
+
+@builtin("x, ...", method=("[", "warnings"))
+def some_warnings(x: List, context: Context) -> Value:
+    """Some of the warnings."""
+    return with_class(context.next_method(), "warnings")
+
+
+def _tally(x: List) -> Value:
+    """Each distinct warning, with how often it came in the attribute `counts`."""
+    calls = {(text, deparse(call)): call for text, call in x.items()}
+    counts = Counter((text, deparse(call)) for text, call in x.items())
+    return with_attr(make_list(list(calls.values()), [text for text, _ in calls]), "counts", integers(counts.values()))
+
+
+@builtin("x, incomparables = FALSE, ...", method=("unique", "warnings"))
+def unique_warnings(x: List) -> Value:
+    """The warnings without repeats."""
+    return with_attrs(_tally(x), {"counts": None, "class": "warnings"})
+
+
+@builtin("object, ...", method=("summary", "warnings"))
+def summary_warnings(object_: List) -> Value:
+    """The distinct warnings, and how often each came."""
+    return with_class(_tally(object_), "summary.warnings")
+
+
+@builtin("x, ...", method=("print", "summary.warnings"), visible=False)
+def print_warning_summary(x: List) -> Value:
+    """Shows each distinct warning once, with its count."""
+    counts = as_integers(attr(x, "counts")).tolist()
+    if len(counts) <= 1:
+        write(f"{counts[0]} identical warnings:\n" if counts else "No warnings\n")
+    else:
+        write(f"Summary of (a total of {sum(counts)}) warning messages:\n")
+    for count, pair in zip(counts, x.items()):
+        label = f"{count:>{len(str(max(counts)))}}x : " * (len(counts) > 1)
+        write(label + warning_list([pair]).partition("\n")[2])
     return x
 
 

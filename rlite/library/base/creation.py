@@ -80,7 +80,7 @@ def _all_factors(value: Value) -> bool:
 @builtin("x, recursive = TRUE, use.names = TRUE", generic=True)
 def unlist(x: Value, recursive: bool, use_names: bool) -> Value:
     """Joins the elements of a list into one vector."""
-    if not isinstance(x, List):
+    if not isinstance(x, List) or x.kind == "expression":
         return x
     joined = combine(x.data, [name or "" for name, _ in x.items()], recursive, use_names)
     if _all_factors(x) and (recursive or all(map(is_factor, x.data))):

@@ -19,6 +19,7 @@ from rlite.evaluator import (
 )
 from rlite.formatting.collation import collate
 from rlite.library.base.binding_order import binding_order
+from rlite.library.base.hidden_methods import is_hidden
 from rlite.library.base.packages import search_names
 from rlite.values import (
     MISSING,
@@ -234,9 +235,10 @@ def ls(
     name: Optional, pos: Value, envir: Optional, all_names: bool, pattern: str | None, sorted_: bool, context: Context
 ) -> Value:
     """The names of the variables in an environment."""
-    found = _listed(_where(envir if name is MISSING else name, pos, context), all_names, sorted_)
-    names = strings(found)
-    return names if pattern is None else rcall("grep", pattern, names, value=True)
+    env = _where(envir if name is MISSING else name, pos, context)
+    names = _listed(env, all_names, sorted_)
+    names = names if pattern is None else as_strings(rcall("grep", pattern, strings(names), value=True))
+    return strings([each for each in names if not is_hidden(each, env)])
 
 
 @builtin("x, all.names = FALSE, sorted = FALSE, ...", method=("as.list", "environment"))

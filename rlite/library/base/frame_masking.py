@@ -6,6 +6,7 @@ from rlite.evaluator import Context, LazyDots, Promise, builtin, evaluate, expre
 from rlite.library.base.evaluation import list_scope
 from rlite.library.base.frame_creation import build_frame
 from rlite.library.base.frame_replacement import fit_column
+from rlite.library.base.programming import warn_of_extras
 from rlite.values import (
     MISSING,
     Env,
@@ -90,8 +91,11 @@ def subset_vector(x: Value, subset: Value) -> Value:
 
 
 @builtin("x, subset, select, drop = FALSE, ...", method=("subset", "data.frame"))
-def subset_frame(x: List, subset: Promise | None, select: Promise | None, drop: bool, context: Context) -> Value:
+def subset_frame(
+    x: List, subset: Promise | None, select: Promise | None, drop: bool, dots: LazyDots, context: Context
+) -> Value:
     """The rows for which a condition is true, and the columns in `select`."""
+    warn_of_extras(dots, context.call)  # `subset(d, x = 1)`, meant as `x == 1`, would keep every row in silence
     rows = logicals(np.ones(row_count(x), bool))
     if subset is not None:
         rows = _chosen(evaluate(expression_of(subset), data_mask(x, context.caller)))

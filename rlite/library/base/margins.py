@@ -32,6 +32,7 @@ from rlite.values import (
     dim_of,
     dimnames_of,
     doubles,
+    integers,
     is_frame,
     is_numeric,
     length,
@@ -175,3 +176,12 @@ def scale(x: Value, center: Value, scale: Value) -> Value:
         scale = _per_column(scale, cells.shape[1], "scale")
         cells, used["scaled:scale"] = cells / as_doubles(scale), scale
     return with_attrs(Vector("double", cells.ravel("F"), x.attrs), used)
+
+
+@builtin("x, m, n, na.rm = FALSE", name=(".colSums", ".rowSums", ".colMeans", ".rowMeans"))
+def bare_margins(x: Vector, m: int, n: int, na_rm: bool, context: Context) -> Value:
+    """Sums or means of the columns or rows of `x`, read as `m` rows and `n` columns."""
+    if min(m, n) < 0 or m * n > len(x):
+        raise RError("'x' is too short")
+    matrix = Vector(x.kind, x.data[: m * n], {"dim": integers([m, n])})
+    return rcall(context.function.name[1:], matrix, **{"na.rm": na_rm})

@@ -145,7 +145,8 @@ def _report_masking(env: Env) -> None:
         if shared and other is not env and not label.startswith("package:"):
             subject = "object is" if len(shared) == 1 else "objects are"
             relation = "_by_" if position < path.index(env) else "from"
-            message(f"The following {subject} masked {relation} {label}:\n\n    {', '.join(shared)}\n")
+            place = f"{label} (pos = {position + 1})" if search_names().count(label) > 1 else label
+            message(f"The following {subject} masked {relation} {place}:\n\n    {', '.join(shared)}\n")
 
 
 @builtin("name, pos = 2L, unload = FALSE, character.only = FALSE, force = FALSE", ignore="unload force", visible=False)

@@ -17,10 +17,12 @@ Match: TypeAlias = Any
 
 _BRACKET = r"\[\^?\]?(?:\[:\w+:\]|[^\]])*\]"
 _EXTENDED_TOKEN = re.compile(rf"\\Q.*?(?:\\E|\Z)|\\x\{{\w+\}}|\\.|{_BRACKET}|\(\?[a-zA-Z-]*[:)]|\{{\d*,?\d*\}}|.", re.S)
-_PERL_TOKEN = re.compile(r"\\Q.*?(?:\\E|\Z)|\\x\{\w+\}|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|.", re.S)
+_PERL_TOKEN = re.compile(r"\\Q.*?(?:\\E|\Z)|\\x\{\w+\}|\\.|\[\^?\]?(?:\[:\^?[\w<>]+:\]|\\.|[^\]])*\]|.", re.S)
 # R resumes a search as if the text began there, which makes that place the edge of a word.
 _EXTENDED_WORDS = {"\\<": r"(?:\m|\G(?=\w))", "\\b": r"(?:\b|\G|\Z)", "\\>": r"\M", "$": r"\Z", "\\e": r"\x1b"}
-_PERL_WORDS = {"\\z": r"\Z", "\\Z": r"(?=\n?\Z)", "\\e": r"\x1b", "\\h": r"[\t\p{Zs}]", "\\E": "", "\\N": r"[^\n]"}
+_SPACES = {"\\h": r"\t\p{Zs}", "\\v": r"\n-\r\x85\u2028\u2029"}
+_PERL_WORDS = {"\\z": r"\Z", "\\Z": r"(?=\n?\Z)", "\\e": r"\x1b", "\\E": "", "\\N": r"[^\n]"}
+_PERL_WORDS |= {"[[:<:]]": r"\m", "[[:>:]]": r"\M"} | {word: f"[{members}]" for word, members in _SPACES.items()}
 _CLASSES = frozenset("alnum alpha blank cntrl digit graph lower print punct space upper xdigit".split())  # noqa: SIM905
 
 
@@ -78,8 +80,8 @@ def from_perl(pattern: str) -> str:
     """A Perl or ICU pattern as the `regex` module spells it."""
 
     def translate(token: str) -> str:
-        if token[0] == "[":
-            return re.sub(r"\\x\{\w+\}|\\.", lambda m: r"\t\p{Zs}" if m[0] == r"\h" else _literal(m[0]) or m[0], token)
+        if token[0] == "[" and token not in _PERL_WORDS:
+            return re.sub(r"\\x\{\w+\}|\\.", lambda m: _SPACES.get(m[0]) or _literal(m[0]) or m[0], token)
         literal = _literal(token)
         return _PERL_WORDS.get(token, token) if literal is None else literal
 

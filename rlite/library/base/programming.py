@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rlite.evaluator import (
     Builtin,
     Context,
@@ -60,10 +62,13 @@ def enquote(cl: Value) -> Value:
 @builtin("..., which.call = -1, allowed = character(0)", name="chkDots", visible=False)
 def check_dots(dots: LazyDots, allowed: Strings, context: Context) -> None:
     """Warns of arguments in `...` that will not be used."""
+    warn_of_extras(dots, context.caller.call if type(context.caller) is Frame else None, allowed)
+
+
+def warn_of_extras(dots: Dots, call: Value, allowed: Sequence[str] = ()) -> None:
     if extra := [f"‘{name}’" for name in dots.names if name not in allowed]:
-        call = deparse(context.caller.call) if type(context.caller) is Frame else "NULL"
         listed = ", ".join(extra) if dots.tags else ""
-        warn(f"In {call} :\n extra argument{'s' * (len(extra) > 1)} {listed} will be disregarded", None)
+        warn(f"In {deparse(call)} :\n extra argument{'s' * (len(extra) > 1)} {listed} will be disregarded", None)
 
 
 @builtin("x, ifnotfound, minframe = 1L, inherits = FALSE", name="dynGet")

@@ -68,6 +68,8 @@ def classified(value: Value, excluded: Sequence[str | None], use_na: str) -> tup
     levels: Levels = [*levels_of(factor)]
     if use_na != "no" and None not in levels and (use_na == "always" or (codes < 0).any()):
         codes, levels = np.where(codes < 0, len(levels), codes), [*levels, None]
+    elif use_na != "no" and None in levels:
+        codes = np.where(codes < 0, levels.index(None), codes)
     kept = np.array([level not in excluded or (level is None and use_na == "always") for level in levels], bool)
     if kept.all():
         return codes, levels
@@ -106,6 +108,7 @@ def table(dots: Dots, exclude: Optional, usena: Choice, dnn: Optional, deparse_l
     names = [tag or _argument_name(expr, deparse_level) for tag, expr in zip(dots.names, context.dots_exprs())]
     if len(values) == 1 and isinstance(values[0], List) and not inherits(values[0], "POSIXlt"):
         numbered = [f"{names[0]}.{number + 1}" for number in range(len(values[0]))]
+        numbered = names if len(numbered) == 1 else numbered
         values, names = values[0].data, names_of(values[0]) or numbered
     if not values:
         raise RError("nothing to tabulate")

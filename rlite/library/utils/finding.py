@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlite.evaluator import (
     Builtin,
     Context,
+    Dots,
     Promise,
     Strings,
     builtin,
@@ -83,9 +84,10 @@ def get_from_namespace(x: str, ns: Value) -> Value:
 
 
 @builtin("pos = -1, envir, ...", name="lsf.str")
-def list_functions(envir: Env | None, context: Context) -> Value:
+def list_functions(pos: Value, envir: Env | None, dots: Dots, context: Context) -> Value:
     """The functions in an environment, with their arguments."""
-    return rcall("ls.str", envir=context.caller if envir is None else envir, mode="function")
+    env = envir or (rcall("as.environment", pos) if context.supplied("pos") else context.caller)
+    return rcall("ls.str", envir=env, mode="function", **dots.named())
 
 
 def _generic_name(function: Value) -> str | None:

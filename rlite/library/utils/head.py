@@ -15,6 +15,7 @@ from rlite.values import (
     as_integers,
     attr,
     attrs_of,
+    dim_of,
     inherits,
     integers,
     is_frame,
@@ -65,7 +66,7 @@ def _numbered(part: Value, spans: list[Array | None]) -> Value:
     return with_attr(part, "dimnames", List(labels, attrs_of(dimnames))) if any(labels) else part
 
 
-@builtin("x, n = 6L, ...", generic=True, shown='x, ...')
+@builtin("x, n = 6L, ...", generic=True, shown="x, ...")
 def head(x: Value, n: Doubles) -> Value:
     """The first `n` elements or rows; with a negative `n`, all but the last ones."""
     return _part(x, _spans(x, n, False))
@@ -77,12 +78,12 @@ def head_matrix(x: Value, n: Doubles) -> Value:
     return head(x, n)
 
 
-@builtin("x, n = 6L, keepnums, addrownums, ...", generic=True, shown='x, ...')
+@builtin("x, n = 6L, keepnums, addrownums, ...", generic=True, shown="x, ...")
 def tail(x: Value, n: Doubles, keepnums: Optional, addrownums: Optional) -> Value:
     """The last `n` elements or rows; with a negative `n`, all but the first ones."""
     spans = _spans(x, n, True)
     flag = next((flag for flag in (keepnums, addrownums) if flag is not MISSING), True)
-    if is_frame(x) or attr(x, "dim") is None or inherits(x, "ts") or not as_bool(flag, "keepnums"):
+    if is_frame(x) or len(dim_of(x) or ()) < 2 or inherits(x, "ts") or not as_bool(flag, "keepnums"):
         return _part(x, spans)
     return _numbered(_part(x, spans), spans)
 

@@ -23,9 +23,10 @@ from rlite.evaluator import (
     write_lines,
 )
 from rlite.formatting.collation import collate
+from rlite.library.base.hidden_methods import is_hidden
 from rlite.library.catalog import PACKAGES, library
 from rlite.syntax import parse, quote_name
-from rlite.values import Call, Env, Symbol, Value, as_str, as_strings, is_call, mode_of, strings, warn
+from rlite.values import Call, Env, Symbol, Value, as_str, as_strings, integers, is_call, mode_of, strings, warn
 from rlite.values.functions import Native
 
 
@@ -127,10 +128,10 @@ def help_search(pattern: str) -> None:
     write_lines(lines or ["No results found."])
 
 
-@builtin("topic, package = NULL, ...", visible=False)
-def example(topic: Promise, package: str | None) -> None:
+@builtin("topic, package = NULL, lib.loc = NULL, character.only = FALSE, give.lines = FALSE, ...", visible=False)
+def example(topic: Promise, package: str | None, character_only: bool) -> None:
     """Runs the example from a function's help."""
-    name, interp = topic_of(topic), current()
+    name, interp = as_str(topic.force(), "topic") if character_only else topic_of(topic), current()
     found = _package_with(name, package)
     code = examples_of(found).get(name) if found else None
     if code is None:
@@ -145,21 +146,32 @@ def example(topic: Promise, package: str | None) -> None:
                 print_value(value)
 
 
-def _visible_names(mode: str) -> list[tuple[str, Env]]:
-    path = current().packages.search_path()
-    return [(name, env) for env in path for name in env.vars if mode == "any" or mode_of(force(env.vars[name])) == mode]
+def _matches(pattern: str, ignore_case: bool, mode: str) -> list[tuple[str, int]]:
+    """Each name on the search path that matches, with its position there."""
+    found = []
+    for position, env in enumerate(current().packages.search_path(), 1):
+        names = as_strings(rcall("grep", pattern, strings(env.vars), value=True, **{"ignore.case": ignore_case}))
+        found += [
+            (name, position)
+            for name in names
+            if not is_hidden(name, env) and (mode == "any" or mode_of(force(env.vars[name])) == mode)
+        ]
+    return found
 
 
 @builtin('what, where = FALSE, ignore.case = TRUE, dot_internals = FALSE, mode = "any"')
-def apropos(what: str, ignore_case: bool, mode: str) -> Value:
+def apropos(what: str, where: bool, ignore_case: bool, mode: str) -> Value:
     """The names on the search path that match a regular expression."""
-    names = strings(collate({name for name, _ in _visible_names(mode)}))
-    return rcall("grep", what, names, value=True, **{"ignore.case": ignore_case})
+    found = _matches(what, ignore_case, mode)
+    names = strings([name for name, _ in found], [str(position) for _, position in found] if where else None)
+    return rcall("sort", names)
 
 
 @builtin('what, mode = "any", numeric = FALSE, simple.words = TRUE')
-def find(what: str, mode: str) -> Value:
+def find(what: str, mode: str, numeric: bool, simple_words: bool) -> Value:
     """Where on the search path a name is."""
-    path, labels = current().packages.search_path(), as_strings(rcall("search"))
-    holders = [env for env in path if what in env.vars and (mode == "any" or mode_of(force(env.vars[what])) == mode)]
-    return strings([labels[path.index(env)] for env in holders])
+    pattern = f"^\\Q{what}\\E$" if simple_words else what
+    positions = sorted({position for _, position in _matches(pattern, False, mode)})
+    search = as_strings(rcall("search"))
+    labels = [search[position - 1] for position in positions]
+    return integers(positions, labels) if numeric else strings(labels)

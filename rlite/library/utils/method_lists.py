@@ -6,6 +6,7 @@ import re
 
 from rlite.evaluator import Context, Promise, builtin, current, lookup_function, rcall, write
 from rlite.formatting.collation import collate
+from rlite.library.base.hidden_methods import is_exported_method
 from rlite.library.catalog import library
 from rlite.library.utils.help import topic_of
 from rlite.values import (
@@ -19,16 +20,6 @@ from rlite.values import (
     strings,
     with_attr,
     with_attrs,
-)
-
-#: Outside base, R registers its methods without exporting them, except for these.
-_EXPORTED = frozenset(
-    "aggregate.data.frame aggregate.ts confint.default confint.lm density.default dummy.coef.lm median.default "  # noqa: SIM905
-    "model.frame.default model.matrix.default model.matrix.lm plot.ecdf plot.stepfun plot.ts predict.glm predict.lm "
-    "residuals.glm residuals.lm summary.aov summary.glm summary.lm summary.manova summary.stepfun terms.formula "
-    "update.default update.formula head.matrix tail.matrix barplot.default boxplot.default boxplot.matrix "
-    "contour.default hist.default image.default lines.default pairs.default plot.default plot.function "
-    "points.default text.default".split()
 )
 
 
@@ -52,7 +43,7 @@ def _s3_methods(prefix: str, suffix: str) -> dict[str, tuple[str, bool, str]]:
     for package in interp.packages.loaded:
         for name in filter(fits, library().modules[package.lower()]):
             if _generic_of(name, package.lower()) == generic_in(name):
-                visible = package == "base" or name in _EXPORTED
+                visible = is_exported_method(name, package)
                 found[name] = generic_in(name), visible, package if visible else "registered S3method"
     found |= {
         name: (generic_in(name), False, "registered S3method") for name in interp.registered_methods if fits(name)
