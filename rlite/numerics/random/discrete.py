@@ -74,16 +74,24 @@ def _stirling_tail(x: float) -> float:
     return (13860 - (462 - (132 - (99 - 140 / square) / square) / square) / square) / x / 166320
 
 
-def _binomial_btpe(stream: Stream, n: int, p: float) -> int:
+@lru_cache(maxsize=16)
+def _btpe_regions(n: int, p: float) -> tuple[float, ...]:
+    """The triangle, parallelograms and tails that cover the distribution, in the paper's notation."""
     q = 1 - p
-    peak, variance, odds = n * p + p, n * p * q, p / q
+    peak, variance = n * p + p, n * p * q
     mode = int(peak)
     p1, xm = int(2.195 * sqrt(variance) - 4.6 * q) + 0.5, mode + 0.5
     xl, xr, c = xm - p1, xm + p1, 0.134 + 20.5 / (15.3 + mode)
     left, right = (a * (1 + 0.5 * a) for a in ((peak - xl) / (peak - xl * p), (xr - peak) / (xr * q)))
     p2 = p1 * (1 + c + c)
     p3 = p2 + c / left
-    p4 = p3 + c / right
+    return p1, p2, p3, p3 + c / right, xl, xm, xr, c, left, right
+
+
+def _binomial_btpe(stream: Stream, n: int, p: float) -> int:
+    p1, p2, p3, p4, xl, xm, xr, c, left, right = _btpe_regions(n, p)
+    q = 1 - p
+    mode, variance, odds = int(xm), n * p * q, p / q
     while True:
         u, v = stream.uniform() * p4, stream.uniform()
         if u <= p1:

@@ -59,6 +59,9 @@ class Source:
         """What inversion uses: 27 bits from one uniform, and the rest from the next."""
         return (int(LEADING * self.uniform()) + self.uniform()) / LEADING
 
+    def fine_uniforms(self, count: int) -> list[float]:
+        return [self.fine_uniform() for _ in range(count)]
+
     def half_word(self) -> int:
         """The leading 16 bits of a uniform."""
         return int(self.uniform() * 65536)
@@ -87,6 +90,10 @@ class MersenneTwister(Source):
 
     def fine_uniform(self) -> float:
         return (self.bits(27) + (self.bits(32) * _PER_WORD or _LEAST)) / LEADING
+
+    def fine_uniforms(self, count: int) -> list[float]:
+        bits = self.bits
+        return [(bits(27) + (bits(32) * _PER_WORD or _LEAST)) / LEADING for _ in range(count)]
 
     @cached_property
     def _bulk(self) -> Any:

@@ -55,10 +55,12 @@ class Stream:
     def normals(self, count: int) -> ndarray:
         import numpy as np
 
-        from rlite.numerics.normal_quantile import normal_quantiles
-
-        if count < _FEW or self.box_muller:
+        if self.box_muller:
             return np.fromiter(iter(self.normal, None), float, count)
+        if count < _FEW:
+            return np.fromiter(map(_normal_quantile, self.source.fine_uniforms(count)), float, count)
+
+        from rlite.numerics.normal_quantile import normal_quantiles
 
         def invert(size: int) -> ndarray:
             pairs = self.source.uniforms(2 * size)
