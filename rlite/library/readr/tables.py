@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 from rlite.evaluator import Context, Promise, Strings, builtin, current, message, muffled, option, write_lines
 from rlite.library.base.io.cells import Cells
-from rlite.library.readr.parsers import Locale, parse_cells
+from rlite.library.readr.doubts import doubts_about
+from rlite.library.readr.locales import Locale
+from rlite.library.readr.parsers import parse_cells
 from rlite.library.readr.specification import Specification, kind_of
 from rlite.library.rlang.names import repair_names
 from rlite.library.tibble.construct import make_tibble, without_specification
+from rlite.library.utils.tables.doubts import Column
 from rlite.values import (
     Env,
     List,
+    RError,
     Value,
     as_bool,
     as_strings,
@@ -22,6 +26,7 @@ from rlite.values import (
     is_frame,
     make_frame,
     reordered_attrs,
+    row_count,
     strings,
     type_of,
     warn,
@@ -97,13 +102,14 @@ def _problems_table(problems: list[Problem], file: str) -> List:
 def typed_tibble(table: Table, reading: Reading) -> List:
     wanted = Specification.of(reading.col_types)
     names = _names(table, reading, [kind_of(each) == "skip" for _, each in wanted.columns])
-    problems, columns, types = list(table.problems), [], []
+    problems, columns, types = list(table.problems), list[Column](), []
     for place, (name, cells, column_type) in enumerate(zip(names, table.columns, wanted.for_names(names)), 1):
         parsed = parse_cells(cells, column_type, reading.na, reading.trim, reading.locale)
         types.append((name, parsed.column_type))
         problems += [Problem(row + 1 + reading.has_header, place, parsed.expected, text) for row, text in parsed.failed]
         if kind_of(column_type) != "skip":
-            columns.append((name, parsed.vector))
+            grouped = cells if kind_of(parsed.column_type) == "number" else None
+            columns.append(Column(name, name, grouped, parsed.vector, reading.locale.decimal_mark))
     rows = len(table.columns[0].codes) if table.columns else 0
     shows = (
         option("readr.show_col_types", reading.col_types is None)
@@ -112,6 +118,8 @@ def typed_tibble(table: Table, reading: Reading) -> List:
     )
     if as_bool(shows):
         _report_types(rows, [(name, each) for name, each in types if kind_of(each) != "skip"], table.delim)
+    for doubt in doubts_about(columns, table.delim):
+        message(f"readr: {doubt}")
     if problems:
         advice = "call `problems()` on your data frame for details,\ne.g.:\n  dat <- vroom(...)\n  problems(dat)"
         warn(f"One or more parsing issues, {advice}", None)
@@ -120,7 +128,10 @@ def typed_tibble(table: Table, reading: Reading) -> List:
         "spec": Specification(types, wanted.default).to_r(table.delim),
         "problems": with_attrs(holder, {"class": "readr_problems"}),
     }
-    return reordered_attrs(with_attrs(make_frame(columns, rows, _CLASSES), extras), last=("names", "class"))
+    return reordered_attrs(
+        with_attrs(make_frame([(each.name, each.vector) for each in columns], rows, _CLASSES), extras),
+        last=("names", "class"),
+    )
 
 
 @builtin("x")
@@ -129,6 +140,13 @@ def problems(x: Promise) -> Value:
     with muffled():
         held = attr(x.force(), "problems")
     return held.vars.get("table") if isinstance(held, Env) else held if is_frame(held) else _problems_table([], "")
+
+
+@builtin("x", visible=False)
+def stop_for_problems(x: Promise) -> None:
+    """Stops if anything in a table could not be read."""
+    if count := row_count(problems(x)):
+        raise RError(f"{count} parsing failure{'s' * (count > 1)}", None)
 
 
 @builtin("object, ...", method=("str", "readr_problems"), ignore="object", visible=False)

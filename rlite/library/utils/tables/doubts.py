@@ -98,6 +98,12 @@ def _has_totals_row(columns: list[Column]) -> bool:
     return bool(sums) and all(sums) and (is_unlabelled or (len(sums) > 1 and len(columns[0].vector) > 3))
 
 
+def totals_row(columns: list[Column]) -> Iterator[str]:
+    if _has_totals_row(columns):
+        rows = len(columns[0].vector)
+        yield f"the last row ({rows}) is the sum of the others. If it is a totals row, drop it with x[-{rows}, ]."
+
+
 def _near_duplicates(column: Column) -> list[str]:
     if column.cells is None or column.vector.kind != "character" or len(column.cells.texts) > _MOST_LABELS:
         return []
@@ -109,9 +115,7 @@ def _near_duplicates(column: Column) -> list[str]:
 
 def doubts_about(columns: list[Column], na: list[str | None]) -> Iterator[str]:
     yield from _text_among_numbers(columns, na)
-    if _has_totals_row(columns):
-        rows = len(columns[0].vector)
-        yield f"the last row ({rows}) is the sum of the others. If it is a totals row, drop it with x[-{rows}, ]."
+    yield from totals_row(columns)
     for column in columns:
         letters = (
             {text for text in column.cells.texts if text and text not in na}
