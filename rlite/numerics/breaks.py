@@ -13,7 +13,7 @@ _NICE = (1, 5, 2, 2.5, 4, 3)
 _SIMPLICITY, _COVERAGE, _DENSITY, _LEGIBILITY = 0.25, 0.2, 0.5, 0.05
 
 
-def extended_breaks(low: float, high: float, wanted: float = 5) -> NDArray[Any]:
+def extended_breaks(low: float, high: float, wanted: float = 5, nices: tuple[float, ...] = _NICE) -> NDArray[Any]:
     """Talbot, Lin and Hanrahan (2010): the best-scoring run of nice numbers, by branch and bound."""
     low, high, span = min(low, high), max(low, high), abs(high - low)
     if span < 2.3e-14 or span > 1e150 or wanted < 2:
@@ -27,8 +27,8 @@ def extended_breaks(low: float, high: float, wanted: float = 5) -> NDArray[Any]:
         return 1 - 0.5 * (above**2 + below**2) / (0.1 * span) ** 2
 
     for skip in count(1):
-        for rank, nice in enumerate(_NICE):
-            plainness = 1 - rank / (len(_NICE) - 1) - skip
+        for rank, nice in enumerate(nices):
+            plainness = 1 - rank / (len(nices) - 1) - skip
             if score(plainness + 1) < best:
                 return chosen[0] + np.arange(chosen[2]) * chosen[1]
             for ticks in count(2):

@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rlite.evaluator import Context, Dots, LazyDots, Optional, builtin, call_function, force, library_function, rcall
+from rlite.evaluator import (
+    Context,
+    Dots,
+    LazyDots,
+    Optional,
+    builtin,
+    call_function,
+    current,
+    force,
+    library_function,
+    rcall,
+)
 from rlite.library.base.clock import clock_of, make_fields, make_time, time_names, zone_of
 from rlite.library.base.difftime import COMPARISONS, difftime, in_units, make_difftime, plain, units_of
 from rlite.library.base.zones import system_zone
@@ -113,7 +124,8 @@ def _joined(values: Sequence[Value], tags: Sequence[str]) -> Value:
     if inherits(model, "difftime") and len({units_of(x) for x in values if inherits(x, "difftime")}) > 1:
         model = make_difftime(0.0, "secs")
     if inherits(model, "POSIXct") and len({zone_of(x) for x in values if inherits(x, "POSIXt")}) > 1:
-        model = with_attr(model, "tzone", None)
+        # lubridate replaces this method with one that keeps the first zone.
+        model = model if "lubridate" in current().packages.loaded else with_attr(model, "tzone", None)
     joined = call_function(library_function("c"), [numbers_like(model, x) for x in values], tags)
     return like(model, joined)
 

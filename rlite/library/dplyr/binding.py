@@ -17,6 +17,7 @@ from rlite.values import (
     Value,
     Vector,
     attr,
+    bare,
     box,
     dim_of,
     inherits,
@@ -51,6 +52,8 @@ def _as_rows(value: Value, number: int) -> List:
         return value if len(set(names)) == len(names) else with_attrs(value, {"names": repair_names(names, "unique")})
     if not all(names) or not isinstance(box(value), Vector | List):
         raise abort(f"Argument {number} must be a data frame or a named atomic vector.")
+    if inherits(value, "summaryDefault"):
+        value = with_attrs(bare(value), {"dim": [len(names)], "class": "table"})
     return recycled_tibble(value.items() if isinstance(value, List) else list(zip(names, chop(value))), None, "unique")
 
 
@@ -141,6 +144,8 @@ def set_operation(x: Value, y: Value, context: Context) -> Value:
     name = context.generic
     if is_frame(x):
         return _set_operation(name, x, y)
+    if name in ("union", "intersect") and inherits(x, "Interval"):
+        return rcall(f"{name}.Interval", x, y)
     if name == "symdiff":
         return rcall("base::union", rcall("base::setdiff", x, y), rcall("base::setdiff", y, x))
     return vec_c([x, y], ["x", "y"]) if name == "union_all" else rcall(f"base::{name}", x, y)

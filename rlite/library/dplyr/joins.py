@@ -8,7 +8,7 @@ from rlite.evaluator import Choice, Context, Strings, match_choice, message
 from rlite.library.dplyr.grouping import Columns, check_frame, slice_rows, table_columns, with_columns
 from rlite.library.dplyr.join_keys import Condition, join_conditions, matching_rows, stacked_key
 from rlite.library.dplyr.mask import verb
-from rlite.library.rlang.combining import vec_assign, vec_c, vec_cast
+from rlite.library.rlang.combining import cast_common, vec_assign, vec_c, vec_cast
 from rlite.library.rlang.errors import abort
 from rlite.library.rlang.vectors import missing_mask, vec_slice
 from rlite.library.tibble.construct import make_tibble
@@ -139,10 +139,12 @@ def nest_join(
     left, right = matching_rows(x, y, conditions, na_matches == "na")
     dropped = [] if keep else [each.y for each in conditions if each.condition == "=="]
     rest = with_columns(y, {key: column for key, column in columns_of(y).items() if key not in dropped}, row_count(y))
+    columns = table_columns(x)
+    for each in conditions if not keep else ():
+        if each.condition == "==":
+            columns[each.x] = cast_common([columns[each.x], columns_of(y)[each.y]])[0]
     runs = np.split(right, np.searchsorted(left, np.arange(1, row_count(x))))[: row_count(x)]
-    return with_columns(
-        x, table_columns(x) | {name or context.label("y"): List([slice_rows(rest, rows) for rows in runs])}
-    )
+    return with_columns(x, columns | {name or context.label("y"): List([slice_rows(rest, rows) for rows in runs])})
 
 
 @verb(

@@ -122,6 +122,8 @@ def do(data: List, dots: LazyDots) -> Value:
     for number, frame in enumerate(frames, 1):
         if not is_frame(frame):
             raise abort(f"Results {number} must be data frames, not {class_of(frame)[0]}.")
+    if grouping.kind == "rowwise":
+        data = grouped(data, [], kind="rowwise")
     return frames[0] if grouping.kind == "none" else _stacked_with_keys(data, frames)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import Context, LazyDots, Promise, builtin, rcall
+from rlite.library.base.texts import map_known
 from rlite.library.dplyr.grouping import (
     Grouping,
     as_selection,
@@ -16,6 +17,7 @@ from rlite.library.dplyr.grouping import (
 from rlite.library.dplyr.mask import Mask, verb
 from rlite.library.dplyr.mutate import Arguments, row_values, with_computed
 from rlite.library.rlang.errors import abort, describe
+from rlite.library.rlang.languages import respelling
 from rlite.library.rlang.quosures import as_quosure, capture_dots
 from rlite.library.rlang.vectors import distinct_positions, key_codes, leaf_columns
 from rlite.values import (
@@ -28,6 +30,7 @@ from rlite.values import (
     is_call,
     is_numeric,
     row_count,
+    strings,
     type_of,
 )
 from rlite.values.arrays import np
@@ -67,7 +70,7 @@ def sort_keys(value: Value) -> list[Vector]:
     ]
 
 
-def arranged(data: List, arguments: Arguments, by_group: bool = False, c_locale: bool = True) -> List:
+def arranged(data: List, arguments: Arguments, by_group: bool = False, locale: str = "C") -> List:
     mask = Mask(data, grouping_of(ungrouped(data)))
     keys = [key for name in group_vars(data) * by_group for key in sort_keys(mask.columns[name])]
     decreasing = [False] * len(keys)
@@ -82,13 +85,16 @@ def arranged(data: List, arguments: Arguments, by_group: bool = False, c_locale:
             value = row_values(mask, f"..{number}", as_quosure(expr.args[0], quosure.env) if is_desc else quosure)
         keys += [] if value is None else sort_keys(value)
         decreasing += [is_desc] * (len(keys) - len(decreasing))
-    return slice_rows(data, order_by(keys, decreasing, c_locale=c_locale)) if keys and mask.size else data
+    if locale != "C":
+        respelled = respelling(locale)
+        keys = [strings(map_known(respelled, key.tolist())) if key.kind == "character" else key for key in keys]
+    return slice_rows(data, order_by(keys, decreasing, c_locale=locale == "C")) if keys and mask.size else data
 
 
 @verb("arrange", ".data, ..., .by_group = FALSE, .locale = NULL")
 def arrange(data: List, dots: LazyDots, by_group: bool, locale: str | None) -> List:
     """Sorts the rows, with NA last and text in C order unless a locale is given."""
-    return arranged(data, capture_dots(dots), by_group, locale in (None, "C"))
+    return arranged(data, capture_dots(dots), by_group, locale or "C")
 
 
 @builtin("x")

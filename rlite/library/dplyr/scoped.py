@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
-from rlite.evaluator import Context, Dots, LazyDots, Promise, builtin, current, force
+from rlite.evaluator import Context, Dots, LazyDots, Promise, builtin, current, force, rcall, write_lines
 from rlite.library.dplyr.columns import names_through, renamed, selected
-from rlite.library.dplyr.grouping import check_frame, group_vars, grouping_of, slice_rows
+from rlite.library.dplyr.grouping import check_frame, group_vars, grouped, grouping_of, slice_rows
 from rlite.library.dplyr.groups import grouped_by
 from rlite.library.dplyr.mutate import Arguments, mutated, transmuted
 from rlite.library.dplyr.rows import arranged, distinct_rows, rows_satisfying
@@ -23,6 +23,7 @@ from rlite.values import (
     List,
     Symbol,
     Value,
+    as_bool,
     as_list,
     attr,
     box,
@@ -44,6 +45,8 @@ _FLAGGED_VERBS: dict[str, Callable[..., List]] = {
     "distinct": distinct_rows,
 }
 _FLAGS = {"group_by": ", .add = FALSE", "arrange": ", .by_group = FALSE", "distinct": ", .keep_all = FALSE"}
+#: The formals that come after the flag.
+_LATER = {"group_by": ", .drop = TRUE", "arrange": ", .locale = NULL", "filter": ", .preserve = FALSE"}
 
 
 @builtin("...")
@@ -81,6 +84,13 @@ def funs(dots: LazyDots) -> List:
 def condition_on_columns(expr: Promise, context: Context) -> Value:
     """Quotes a condition on `.` that all, or any, of the chosen columns must meet."""
     return with_class(capture(expr).to_r(), context.generic, "quosure", "formula")
+
+
+@builtin("x, ...", method=("print", "all_vars", "any_vars"), visible=False)
+def print_condition(x: Value) -> Value:
+    """Prints a condition on columns."""
+    write_lines([f"<predicate {'union' if inherits(x, 'any_vars') else 'intersection'}>"])
+    return rcall("print.quosure", x)
 
 
 def _with_dot(expr: Value, column: Symbol) -> Value:
@@ -173,7 +183,7 @@ def _chosen(data: List, scope: str, choice: Value) -> Chosen:
 def _declare(name: str, scope: str) -> None:
     choice = {"all": "", "at": ".vars", "if": ".predicate"}[scope]
     functions, flag = ".vars_predicate" if name == "filter" else ".funs", _FLAGS.get(name, "")
-    formals = f".tbl, {choice}, {functions} = NULL, ...{flag}"
+    formals = f".tbl, {choice}, {functions} = NULL, ...{flag}{_LATER.get(name, '')}"
 
     def scoped(tbl: Value, dots: LazyDots, context: Context) -> List:
         """A verb on all columns, on those that vars() selects, or on those that meet a predicate."""
@@ -182,9 +192,12 @@ def _declare(name: str, scope: str) -> None:
         chosen = _chosen(check_frame(tbl, ".tbl"), scope, choice and force(context.argument(choice)))
         given = force(context.argument(functions)) if context.supplied(functions) else None
         is_flagged = bool(flag) and force(context.argument(flag.split()[1])) is True
-        return _run(name, tbl, chosen, given, dots, is_flagged)
+        result = _run(name, tbl, chosen, given, dots, is_flagged)
+        if name == "group_by" and context.supplied(".drop"):
+            return grouped(result, group_vars(result), as_bool(force(context.argument(".drop")), ".drop"))
+        return result
 
-    builtin(formals, name=f"{name}_{scope}", ignore=f"{choice} {functions} .add .by_group .keep_all")(scoped)
+    builtin(formals, name=f"{name}_{scope}", ignore=f"{choice} {functions} .add .drop .by_group .keep_all")(scoped)
 
 
 for _verb in ("mutate", "transmute", "summarise", "summarize", "select", "rename", "filter", *_FLAGS):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from rlite.evaluator import Context, Dots, LazyDots, Promise, builtin, current, rcall, reexport, write_lines
+from rlite.evaluator import Context, Dots, LazyDots, builtin, current, rcall, reexport, write_lines
 from rlite.library.ggplot2.notices import caution, deprecated
 from rlite.library.ggplot2.objects import Fields, standard_name
 from rlite.library.rlang.errors import abort, deprecate, describe
@@ -119,10 +119,10 @@ def default_label(name: str, quosure: Quosure) -> str:
     return as_label(expr) if type(expr) in (Call, Symbol) else name
 
 
-@builtin("x, y, ...")
-def aes(x: Promise | None, y: Promise | None, dots: LazyDots) -> List:
+@builtin("x, y, ...", ignore="x y")
+def aes(dots: LazyDots, context: Context) -> List:
     """Says which variables the aesthetics of a plot show."""
-    mapping = {name: capture(arg) for name, arg in (("x", x), ("y", y)) if arg is not None}
+    mapping = {axis: capture(context.argument(axis)) for axis in "xy" if context.supplied(axis)}
     for name, quosure in capture_dots(dots):
         name = standard_name(name) or next((axis for axis in "xy" if axis not in mapping), "")
         mapping.setdefault(name, quosure)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from rlite.evaluator import Context, builtin
-from rlite.library.ggplot2.objects import Fields
+from rlite.library.ggplot2.inks import in_inks
+from rlite.library.ggplot2.objects import Fields, Options, fields, updated
 from rlite.library.ggplot2.theme_elements import element, rel
 from rlite.library.grid.units import make_unit
 from rlite.render.chart import SIDES
-from rlite.values import List, Value, make_list, na_vector, with_attr
+from rlite.values import List, Value, inherits, make_list, na_vector, with_attr
 
 _NAMES = ("grey", "gray", "bw", "test", "linedraw", "light", "dark", "minimal", "classic", "void")
 _NONE = na_vector()
@@ -135,9 +136,18 @@ def complete_theme(
     header_family: Value,
     base_line_size: float,
     base_rect_size: float,
+    ink: str,
+    paper: str,
+    accent: str,
     context: Context,
 ) -> List:
     """A complete theme."""
     elements = grey(base_size, base_family, base_line_size, base_rect_size)
     headers = {} if header_family is None else {"title": _text(family=header_family)}
-    return make_theme(elements | _departures(context.generic.removeprefix("theme_"), base_size) | headers, True)
+    elements |= _departures(context.generic.removeprefix("theme_"), base_size) | headers
+    if (ink, paper, accent) != ("black", "white", "#3366FF"):
+        inks: Fields = {"ink": ink, "paper": paper, "accent": accent}
+        for name, part in elements.items():
+            if inherits(part, "element_text", "element_line", "element_rect", "element_geom"):
+                elements[name] = updated(part, **inks if name == "geom" else in_inks(fields(part), Options(inks)))
+    return make_theme(elements, True)

@@ -10,9 +10,10 @@ from rlite.library.ggplot2.objects import is_na_scalar
 from rlite.library.ggplot2.scales import Breaks, Scale, is_function
 from rlite.library.ggplot2.table import is_discrete
 from rlite.library.grdevices.colours import colours_of
+from rlite.library.hms.times import CLOCK
 from rlite.library.rlang.errors import abort
 from rlite.library.rlang.lambdas import as_lambda
-from rlite.library.scales.breaks import pretty_times, spaced_times
+from rlite.library.scales.breaks import pretty_times, spaced_times, timespan_breaks
 from rlite.library.scales.palettes import gradient
 from rlite.library.scales.ranges import is_zero_range, unit_interval
 from rlite.values import (
@@ -30,6 +31,7 @@ from rlite.values import (
     only_attrs,
     strings,
     to_value,
+    with_attrs,
 )
 from rlite.values.arrays import np
 
@@ -53,6 +55,8 @@ class ContinuousScale(Scale):
 
     def original(self, values: Array) -> Vector:
         """Transformed numbers as the user's data had them, dates included."""
+        if self.settings.get("time") == "hms":
+            return with_attrs(doubles(values), CLOCK)
         classes = {"Date": ["Date"], "POSIXct": ["POSIXct", "POSIXt"]}.get(self.settings.get("time", ""))
         zone = {"tzone": box(self.settings["timezone"])} if self.options["timezone"] is not None else {}
         return Vector("double", self.transform.inverse(values), {"class": strings(classes)} | zone if classes else {})
@@ -134,6 +138,8 @@ class ContinuousScale(Scale):
             given = self.original(np.array(self.limits()[:1]))
         elif is_zero_range(*span):
             given = limits.take(np.zeros(1, int))
+        elif self.settings.get("time") == "hms":
+            given = timespan_breaks(limits.data[0], limits.data[1], self.options.number("n.breaks", 5))
         elif "time" in self.settings:
             given, form = pretty_times(limits, self.options.number("n.breaks", 5))
         elif np.isfinite(limits.data).all():
@@ -154,6 +160,8 @@ class ContinuousScale(Scale):
         shown = Vector("double", np.where(np.isnan(places), NA_REAL, chosen.data), chosen.attrs)
         form = self.options.text("date_labels", form)
         labels = self._given_labels(shown) if self.options["date_labels"] is None else None
+        if labels is None and form and inherits(shown, "hms"):
+            shown = rcall(".POSIXct", shown.data, tz="UTC")
         if labels is None and "time" in self.settings:
             labels = as_strings(rcall("format", shown, **({"format": form} if form else {})))
         elif labels is None:

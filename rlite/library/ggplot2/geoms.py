@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rlite.evaluator import builtin, session_state
+from rlite.library.ggplot2.inks import in_inks
 from rlite.library.ggplot2.objects import Fields, Options, fields, standard_name
 from rlite.library.ggplot2.table import Table, flipped_name, resolution
 from rlite.values import NA_REAL, List, Value, as_doubles, as_list, na_vector
@@ -256,7 +257,7 @@ def default_aesthetics(geom: str, sizes: Options) -> Fields:
     symbols = sizes.number("fontsize", 11) / 11 if "fontface" in defaults else sizes.number("pointsize", 1.5) / 1.5
     growth = {"linewidth": sizes.number("linewidth", 0.5) / 0.5, "size": symbols}
     grown = {name: defaults[name] * factor for name, factor in growth.items() if name in defaults}
-    return defaults | grown | session_state(ChangedDefaults).get(geom, {})
+    return in_inks(defaults, sizes) | grown | session_state(ChangedDefaults).get(geom, {})
 
 
 @builtin("geom, new", visible=False)

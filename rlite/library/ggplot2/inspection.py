@@ -9,7 +9,7 @@ from rlite.library.ggplot2.coordinates import Extent
 from rlite.library.ggplot2.discrete_scales import DiscreteScale
 from rlite.library.ggplot2.drawing import views_of
 from rlite.library.ggplot2.legends import guide_settings, title_of
-from rlite.library.ggplot2.objects import component
+from rlite.library.ggplot2.objects import component, fields
 from rlite.library.ggplot2.plot import described_plot
 from rlite.library.ggplot2.scales import Scale
 from rlite.library.ggplot2.table import Table
@@ -127,3 +127,9 @@ def get_labs(plot: Value) -> List:
     return make_list(
         labels | {name: title_of(built, name, labels) for name in built.scales} | {"alt": labels.get("alt", "")}
     )
+
+
+@builtin("p, ...")
+def get_alt_text(p: Value) -> Value:
+    """The text that describes a plot to those who cannot see it."""
+    return fields(described_plot(p).get("labels")).get("alt", "")

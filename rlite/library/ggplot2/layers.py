@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, LazyDots, builtin, current, rcall, reexport
+from rlite.evaluator import Builtin, Context, LazyDots, builtin, current, rcall, reexport
 from rlite.library.ggplot2.aesthetics import check_mapping, make_mapping, read_mapping
 from rlite.library.ggplot2.geoms import GEOMS
 from rlite.library.ggplot2.notices import caution, current_call, deprecated
@@ -39,8 +39,8 @@ density2d_filled bands density_2d_filled"""
 _STAT_FUNCTIONS = """identity point; unique point; align area; count bar stack; bin bar stack; sum point; bin_2d tile;
 bin2d tile; bin_hex hex; binhex hex; density area stack; ydensity violin dodge; boxplot boxplot dodge2; ecdf step;
 qq point; qq_line abline; smooth smooth; quantile quantile; function path; ellipse path; summary pointrange;
-summary_bin pointrange; summary_2d tile; contour contour; contour_filled bands; density_2d contour; density2d contour;
-density_2d_filled bands; density2d_filled bands"""
+summary_bin pointrange; summary_2d tile; summary_hex hex; manual point; contour contour; contour_filled bands;
+density_2d contour; density2d contour; density_2d_filled bands; density2d_filled bands"""
 _GEOM_DEFAULTS = {
     words[0]: [*words[1:], *[words[0], "identity", "identity"][len(words) - 1 :]]
     for words in map(str.split, _GEOM_FUNCTIONS.split(";"))
@@ -87,13 +87,17 @@ def make_layer(geom: str, stat: str, position: Value, mapping: Value, data: Valu
                 f"The `{old}` argument of `{caller}()` is deprecated as of ggplot2 3.3.0.", f"the `{new}` argument"
             )
             given[new] = given.pop(old)
+    if isinstance(given.get("key_glyph"), Builtin):
+        given["key_glyph"] = given["key_glyph"].name.removeprefix("draw_key_")
     known = {*shape.aesthetics, *STATS[stat].aesthetics, "group"}
     parameters = {*shape.parameters.split(), *STATS[stat].parameters.split(), "na.rm", "orientation", "key_glyph"}
     constants = {name: item for name, item in given.items() if name in known and item is not None}
     if unknown := [f"`{name}`" for name in given if name not in known and name not in parameters]:
         warn(f"Ignoring unknown parameters: {listing(unknown)}")
     also_known = {"width", "height"} & parameters | ({"size"} if shape.size_is_width else set())
-    unknown = [name for name in read_mapping(mapping) if name not in known | also_known]
+    unknown = [
+        name for name, item in read_mapping(mapping).items() if name not in known | also_known and item.expr is not None
+    ]
     if unknown and caller.startswith(("geom_", "stat_")) and geom != "blank":
         warn(f"Ignoring unknown aesthetics: {listing(unknown)}")
     parts = {

@@ -114,5 +114,5 @@ def _default_scale(aesthetic: str, column: Value) -> Scale:
         if aesthetic in ("size", "alpha", "linewidth") and not inherits(column, "ordered"):
             caution(f"Using {aesthetic} for a discrete variable is not advised.")
         return DiscreteScale(settings | {"ordered": inherits(column, "ordered")})
-    times = [kind for kind in ("Date", "POSIXct") if inherits(column, kind)]
+    times = [kind for kind in ("Date", "POSIXct", "hms") if inherits(column, kind)]
     return ContinuousScale(settings | ({"time": times[0], "timezone": attr(column, "tzone")} if times else {}))

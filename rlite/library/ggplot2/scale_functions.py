@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rlite.evaluator import Context, Dots, Doubles, LazyDots, builtin, call_function, force, library_function, rcall
+from rlite.evaluator import (
+    Context,
+    Dots,
+    Doubles,
+    LazyDots,
+    Optional,
+    builtin,
+    call_function,
+    force,
+    library_function,
+    rcall,
+)
 from rlite.library.ggplot2.notices import deprecated
 from rlite.library.ggplot2.objects import Fields, Options, component, is_waiver, named_arguments, standard_name
 from rlite.library.ggplot2.table import is_discrete
@@ -14,6 +25,7 @@ from rlite.library.scales.palettes import brewer, viridis
 from rlite.library.scales.transforms import as_transform
 from rlite.syntax import deparse
 from rlite.values import (
+    MISSING,
     List,
     RError,
     Value,
@@ -120,6 +132,10 @@ def _manual(options: Options) -> Fields:
     return {}
 
 
+def _stepwise(settings: Settings) -> Settings:
+    return lambda options: {"discrete.palette": settings(options)["palette"]}
+
+
 def _fixed(**settings: Value) -> Settings:
     return lambda options: settings
 
@@ -162,6 +178,8 @@ for _name, _class in (("date", "Date"), ("datetime", "POSIXct")):
     _declare("x y", _name, "continuous", _DATES, "timezone", _fixed(time=_class))
     _declare("colour color fill size alpha linewidth", _name, "continuous", _DATES, "low high range", _timed(_class))
 
+_declare("x y", "time", "continuous", _DATES, "", _fixed(time="hms"))
+
 _COLOURS = "colour color fill"
 for _kind, _names in (("continuous", "gradient continuous distiller c"), ("binned", "steps binned fermenter b")):
     _plain, _general, _brewer, _letter = _names.split()
@@ -199,6 +217,9 @@ for _name in ("discrete", "ordinal"):
     _declare("size linewidth alpha", _name, "discrete", "name", "range")
 for _name in ("", "discrete"):
     _declare("shape linetype", _name, "discrete", "name", "solid")
+for _name, _own in (("shape", "solid"), ("linetype", "")):
+    _declare(_name, "binned", "binned", "name", _own, _stepwise(_palette(f"pal_{_name}", _own)))
+_declare("size", "binned_area", "binned", "name", "max_size", lambda given: {"max_size": given.number("max_size", 6.0)})
 _declare("size", "area", "continuous", "name", "max_size", lambda given: {"max_size": given.number("max_size", 6.0)})
 
 
@@ -207,6 +228,13 @@ def scale_radius(dots: Dots) -> List:
     """Maps values to the radius of points."""
     scale = call_function(library_function("scale_size"), dots.values, dots.tags)
     return make_scale("size", "continuous", dict(scale.items()) | {"radius": True})
+
+
+@builtin("aesthetics, scale_name, palette, name, ...", name=("discrete_scale", "continuous_scale"), ignore="scale_name")
+def general_scale(aesthetics: Value, palette: Value, name: Optional, dots: LazyDots, context: Context) -> List:
+    """A scale of any aesthetics, from a palette."""
+    given = named_arguments(dots) | {"aesthetics": aesthetics, "palette": palette}
+    return make_scale("", context.generic.removesuffix("_scale"), given | ({} if name is MISSING else {"name": name}))
 
 
 @builtin("aesthetics, ...")

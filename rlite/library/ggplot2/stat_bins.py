@@ -135,6 +135,11 @@ def dots(table: Table, setting: Setting) -> Table:
     return Table({axis: centres, "binwidth": width, "count": counts * 1.0, "ncount": counts / counts.max()} | place)
 
 
+def _cell_summaries(table: Table, setting: Setting) -> Array:
+    summary = "mean" if setting["fun"] is None else setting["fun"]
+    return np.array([as_float(setting.call(summary, table["z"][rows], "fun.args")) for rows in table.rows_by("cell")])
+
+
 def rectangles(table: Table, setting: Setting) -> Table:
     """Counts in a grid, or with a `z`, a summary of it."""
     edges = [
@@ -144,13 +149,7 @@ def rectangles(table: Table, setting: Setting) -> Table:
     across, up = (bin_numbers(table[name], each, setting) for name, each in zip("xy", edges))
     table = table.changed(cell=up * len(edges[0]) + across).take((across >= 0) & (up >= 0))
     cells, codes = np.unique(table["cell"].astype(int), return_inverse=True)
-    if "z" in table:
-        summary = "mean" if setting["fun"] is None else setting["fun"]
-        values = np.array(
-            [as_float(setting.call(summary, table["z"][rows], "fun.args")) for rows in table.rows_by("cell")]
-        )
-    else:
-        values = np.bincount(codes, _weights(table))
+    values = _cell_summaries(table, setting) if "z" in table else np.bincount(codes, _weights(table))
     result = Table({"value": values})
     for name, extent, each, at in zip("xy", ("width", "height"), edges, np.divmod(cells, len(edges[0]))[::-1]):
         result = result.changed(**{name: (each[at] + each[at + 1]) / 2, extent: np.diff(each)[at]})
@@ -174,4 +173,6 @@ def hexagons(table: Table, setting: Setting) -> Table:
     is_nearer = ((points - whole) ** 2 @ [1, 3]) <= ((points - half) ** 2 @ [1, 3])
     centres, codes = np.unique(np.where(is_nearer[:, None], whole, half) * cell, axis=0, return_inverse=True)
     result = Table({"x": centres[:, 0], "y": centres[:, 1], "width": width, "height": height})
+    if "z" in table:
+        return result.changed(value=_cell_summaries(table.changed(cell=codes.ravel()), setting))
     return _with_shares(result, np.bincount(codes.ravel(), _weights(table)))

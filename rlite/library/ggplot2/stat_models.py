@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rlite.evaluator import Promise, call_function, current, evaluate_text, library_function, lookup_function, rcall
 from rlite.library.ggplot2.stat_protocol import Setting, numbered_groups
 from rlite.library.ggplot2.table import Table
@@ -93,11 +95,13 @@ def smooth(table: Table, setting: Setting) -> Table:
 
 def _spline(table: Table, setting: Setting, x: Array, tail: float) -> Table:
     written = "y ~ s(x)" if setting["formula"] is None else deparse(setting["formula"])
-    if written not in ("y ~ s(x)", 'y ~ s(x, bs = "cs")', 'y ~ s(x, bs = "cr")') or setting["method.args"] is not None:
+    term = re.fullmatch(r'y ~ s\(x(?:, bs = "c[sr]"|, k = (\d+))*\)', written)
+    if term is None or setting["method.args"] is not None:
         raise unsupported('method = "gam" with another model than y ~ s(x)')
-    if len(np.unique(table["x"])) < 10:
-        raise abort("x has insufficient unique values to support 10 knots: reduce k.")
-    y, error, _ = shrinkage_spline(table["x"], table["y"], table.get("weight", np.ones(table.size)), x)
+    knots = max(int(term[1] or 10), 3)
+    if len(np.unique(table["x"])) < knots:
+        raise abort(f"x has insufficient unique values to support {knots} knots: reduce k.")
+    y, error, _ = shrinkage_spline(table["x"], table["y"], table.get("weight", np.ones(table.size)), x, knots)
     band = _band(x, y, error, as_float(rcall("qnorm", tail)))
     return band if setting.flag("se", True) else band.drop("ymin", "ymax", "se")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from rlite.evaluator import private_errors
+from rlite.evaluator import private_errors, rcall
 from rlite.library.ggplot2 import stat_bins as bins
 from rlite.library.ggplot2 import stat_contours as contours
 from rlite.library.ggplot2 import stat_distributions as distributions
@@ -16,12 +16,19 @@ from rlite.library.ggplot2.stat_protocol import Setting, Stat
 from rlite.library.ggplot2.table import Table, concatenate
 from rlite.library.rlang.errors import listing
 from rlite.library.rlang.vectors import distinct_positions
-from rlite.values import RError
+from rlite.values import RError, columns_of, row_count
 from rlite.values.arrays import np
 
 
 def _unique(table: Table, setting: Setting) -> Table:
     return table.take(distinct_positions(list(table.columns.values()), table.size))
+
+
+def _manual(table: Table, setting: Setting) -> Table:
+    if setting["fun"] is None:
+        return table
+    result = rcall("as.data.frame", setting.call(setting["fun"], table.to_frame(), "args"))
+    return Table(columns_of(result), row_count(result))
 
 
 def _align(table: Table, setting: Setting) -> Table:
@@ -54,6 +61,8 @@ STATS = {
     "bin_2d": Stat(bins.rectangles, "x y", _BINS, "fill=count"),
     "summary_2d": Stat(bins.rectangles, "x y z", _BINS + " fun fun.args", "fill=value"),
     "bin_hex": Stat(bins.hexagons, "x y", "bins binwidth", "fill=count"),
+    "summary_hex": Stat(bins.hexagons, "x y z", "bins binwidth drop fun fun.args", "fill=value"),
+    "manual": Stat(_manual, "", "fun args"),
     "density": Stat(distributions.density, "x", _DENSITY, "y=density", "x", reports_direction=True),
     "ydensity": Stat(
         distributions.violin,

@@ -14,11 +14,13 @@ from rlite.values import (
     Vector,
     as_doubles,
     box,
+    inherits,
     is_factor,
     make_frame,
     na_vector,
     to_value,
     type_of,
+    with_class,
 )
 from rlite.values.arrays import np
 from rlite.values.ordering import dense_ranks, equality_codes, group_positions
@@ -117,6 +119,8 @@ def concatenate(tables: Sequence[Table]) -> Table:
         first = parts[0]
         if isinstance(first, Vector) and all(part.kind == first.kind and part.attrs == first.attrs for part in parts):
             whole[name] = Vector(first.kind, np.concatenate([part.data for part in parts]), first.attrs)
+        elif all(inherits(part, "ordered") for part in parts):  # panels may each have their own levels
+            whole[name] = with_class(vec_c([with_class(part, "factor") for part in parts]), "ordered", "factor")
         else:
             whole[name] = vec_c(parts)
     return whole

@@ -36,7 +36,7 @@ _FORMALS = {
     "text": "family, face, colour, size, hjust, vjust, angle, lineheight, color, margin, debug, inherit.blank, ...",
     "line": "colour, linewidth, linetype, lineend, color, linejoin, arrow, arrow.fill, inherit.blank, size, ...",
     "rect": "fill, colour, linewidth, linetype, color, linejoin, inherit.blank, size, ...",
-    "geom": "linewidth, fontsize, pointsize",
+    "geom": "ink, paper, accent, linewidth, fontsize, pointsize",
     "blank": "",
 }
 

@@ -8,6 +8,7 @@ from rlite.evaluator import Dots, Doubles, builtin, rcall
 from rlite.library.base.clock import MONTHS, WEEKDAYS, Clock, clock_of, days_from_civil, days_in_month, make_date
 from rlite.library.base.zones import DAY
 from rlite.library.lubridate.instants import aligned, as_instant, at_wall
+from rlite.library.lubridate.parsing import require_english
 from rlite.library.lubridate.spans import period_parts
 from rlite.values import (
     NA_REAL,
@@ -16,6 +17,8 @@ from rlite.values import (
     Value,
     Vector,
     as_doubles,
+    as_int,
+    as_str,
     doubles,
     inherits,
     is_numeric,
@@ -29,6 +32,17 @@ from rlite.values import (
 from rlite.values.arrays import np
 
 _WEEK_START = 'week_start = getOption("lubridate.week.start", 7)'
+
+
+def first_weekday(week_start: Value) -> int:
+    """Monday is 1 and Sunday is 7; a name may be cut short."""
+    if is_numeric(week_start):
+        return as_int(week_start, "week_start")
+    name = as_str(week_start, "week_start")
+    days = [at or 7 for at, day in enumerate(WEEKDAYS) if day.lower().startswith(name.lower())]
+    if len(days) != 1:
+        raise RError(f"Invalid week name: '{name}'")
+    return days[0]
 
 
 def _clock(x: Value) -> Clock:
@@ -110,8 +124,9 @@ def _already_numbers(x: Value, most: int) -> Array:
 
 
 @builtin("x, label = FALSE, abbr = TRUE, locale = NULL")
-def month(x: Value, label: bool, abbr: bool) -> Value:
+def month(x: Value, label: bool, abbr: bool, locale: str | None) -> Value:
     """The month of each date, as a number or as a name."""
+    require_english(locale)
     if inherits(x, "Period"):
         return period_parts(x)["month"]
     numbers = _already_numbers(x, 12) if is_numeric(x) else (clock := _clock(x)).doubles(clock.month).data
@@ -126,16 +141,18 @@ def set_month(x: Value, value: Value) -> Value:
 
 
 @builtin(f"x, label = FALSE, abbr = TRUE, {_WEEK_START}, locale = NULL")
-def wday(x: Value, label: bool, abbr: bool, week_start: int) -> Vector:
+def wday(x: Value, label: bool, abbr: bool, week_start: Value, locale: str | None) -> Vector:
     """The day of the week of each date, as a number or as a name."""
+    require_english(locale)
+    week_start = first_weekday(week_start)
     days = _already_numbers(x, 7) - 1 if is_numeric(x) else (clock := _clock(x)).doubles(clock.weekday).data
     return _labelled((days - week_start) % 7 + 1, [WEEKDAYS[(week_start + at) % 7] for at in range(7)], label, abbr)
 
 
 @builtin(f"x, {_WEEK_START}, value", name="wday<-")
-def set_weekday(x: Value, week_start: int, value: Doubles) -> Value:
+def set_weekday(x: Value, week_start: Value, value: Doubles) -> Value:
     """Moves each date to another day of its week."""
-    wall, old, new = aligned(_clock(x).wall, wday(x, False, True, week_start).data, value)
+    wall, old, new = aligned(_clock(x).wall, wday(x, False, True, week_start, None).data, value)
     return at_wall(as_instant(x), wall + (new - old) * DAY)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Doubles, Optional, Strings, builtin, constant, rcall
+from rlite.evaluator import Doubles, Optional, Strings, builtin, constant, rcall, reexport
 from rlite.library.base.clock import (
     Clock,
     clock_of,
@@ -15,9 +15,25 @@ from rlite.library.base.clock import (
 )
 from rlite.library.base.zones import DAY, is_zone
 from rlite.library.lubridate.parsing import parse_by_orders
-from rlite.values import MISSING, NA_REAL, Array, RError, Value, as_strings, inherits, is_factor, recycle, type_of
+from rlite.library.lubridate.walls import instants_at
+from rlite.values import (
+    MISSING,
+    NA_REAL,
+    Array,
+    RError,
+    Value,
+    as_bool,
+    as_doubles,
+    as_strings,
+    inherits,
+    is_factor,
+    recycle,
+    type_of,
+    unsupported,
+)
 from rlite.values.arrays import np
 
+reexport("dplyr", "union intersect setdiff")
 constant("origin", lambda: make_time(0.0, "UTC"))
 constant("NA_Date_", lambda: make_date(NA_REAL))
 constant("NA_POSIXct_", lambda: make_time(NA_REAL, "UTC"))
@@ -27,6 +43,8 @@ def as_instant(x: Value) -> Value:
     """A date or time as it is, and anything else as R reads it, in UTC."""
     if inherits(x, "Date", "POSIXt"):
         return x
+    if inherits(x, "hms"):
+        return make_time(as_doubles(x), "UTC")
     if is_text(x) and not any(":" in text for text in as_strings(x) if text):
         return rcall("as.POSIXct", rcall("as.Date", x))
     return rcall("as.POSIXct", x, tz="UTC")
@@ -85,13 +103,30 @@ def with_tz(time: Value, tzone: str) -> Value:
 @builtin("x, value", name="tz<-")
 def set_zone(x: Value, value: str) -> Value:
     """The same clock times, taken to be in another zone."""
-    return force_tz(x, value)
+    return force_tz(x, value, ["NA", "post"])
 
 
-@builtin('time, tzone = ""')
-def force_tz(time: Value, tzone: str) -> Value:
+@builtin('time, tzone = "", roll_dst = c("NA", "post")')
+def force_tz(time: Value, tzone: str, roll_dst: Strings) -> Value:
     """The same clock times, taken to be in another zone."""
-    return make_time(Clock(clock_of(as_instant(time)).wall, _checked(tzone)).instants, tzone, time_names(time))
+    return make_time(instants_at(clock_of(as_instant(time)).wall, _checked(tzone), roll_dst), tzone, time_names(time))
+
+
+@builtin('time, tzones, tzone_out = "UTC", roll_dst = c("NA", "post")')
+def force_tzs(time: Value, tzones: Strings, tzone_out: str, roll_dst: Strings) -> Value:
+    """Clock times, each taken to be in its own zone, as instants in one zone."""
+    wall, zones = aligned(clock_of(as_instant(time)).wall, np.array(tzones, object))
+    instants = np.full(len(wall), NA_REAL)
+    for zone in filter(None, set(tzones)):
+        instants[zones == zone] = instants_at(wall[zones == zone], _checked(zone), roll_dst)
+    return make_time(instants, _checked(tzone_out))
+
+
+@builtin('dt, tz = NULL, units = "secs"')
+def local_time(dt: Value, tz: str | None, units: str) -> Value:
+    """The time since midnight on the clocks of a zone."""
+    seconds = clock_of(as_instant(dt) if tz is None else with_tz(dt, tz)).time_of_day
+    return rcall("units<-", rcall("as.difftime", seconds, units="secs"), units)
 
 
 @builtin("x")
@@ -134,11 +169,9 @@ def as_datetime(x: Value, tz: str | None, format_: Strings | None, origin: Value
         return with_tz(x, zone_of(x) if tz is None else tz)
     zone = "UTC" if tz is None else tz
     if inherits(x, "Date"):
-        return force_tz(x, zone)
+        return force_tz(x, zone, ["boundary", "post"])
     if is_text(x):
-        return make_time(
-            parse_by_orders(x, format_ or ["ymdHMS"], zone, 0 if format_ else 3, exact=bool(format_)), zone
-        )
+        return make_time(parse_by_orders(x, format_ or ["ymdHMS", "ymd"], zone, exact=bool(format_)), zone)
     return rcall("as.POSIXct", x, tz=zone, **({} if origin is None else {"origin": origin}))
 
 
@@ -157,10 +190,22 @@ def date_decimal(decimal: Doubles, tz: str) -> Value:
     return make_time(Clock(start + (end - start) * (decimal - np.floor(decimal)), tz).instants, tz)
 
 
-@builtin("x, usetz = FALSE", name="format_ISO8601")
-def format_iso(x: Value, usetz: bool) -> Value:
+_PRECISIONS = {"y": "%Y", "ym": "%Y-%m", "ymd": "%F", "ymdh": "%FT%H", "ymdhm": "%FT%H:%M", "ymdhms": "%FT%T"}
+
+
+@builtin("x, usetz = FALSE, precision = NULL, ...", name="format_ISO8601")
+def format_iso(x: Value, usetz: Value, precision: str | None) -> Value:
     """Dates or times as ISO 8601 writes them."""
-    return rcall("format", x, "%F" if inherits(x, "Date") else "%FT%T" + "%z" * usetz)
+    if inherits(x, "Period", "Duration", "Interval"):
+        raise unsupported("format_ISO8601() of a span of time")
+    layout = _PRECISIONS.get(precision or ("ymd" if inherits(x, "Date") else "ymdhms"))
+    if layout is None:
+        raise RError(f"Invalid value for precision provided: {precision}")
+    if inherits(x, "Date"):
+        return rcall("format", x, layout)
+    if usetz == "Z":
+        return rcall("format", with_tz(x, "UTC"), layout + "Z")
+    return rcall("format", x, layout + "%z" * as_bool(usetz, "usetz"))
 
 
 def _declare_test(name: str, *classes: str) -> None:

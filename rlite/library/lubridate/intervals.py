@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import builtin, rcall
+from rlite.evaluator import Context, builtin, rcall
 from rlite.library.base.clock import Clock, clock_of, days_from_civil, days_in_month, make_time, zone_of
 from rlite.library.base.zones import DAY
 from rlite.library.lubridate.instants import aligned, as_datetime, at_wall, is_text
@@ -24,6 +24,7 @@ from rlite.values import (
     RError,
     Value,
     as_doubles,
+    as_strings,
     attr,
     doubles,
     inherits,
@@ -42,33 +43,35 @@ def shifted_wall(wall: Array, parts: dict[str, Array], roll: str = "NA") -> Arra
     return (days_from_civil(year, month, mday) + day) * DAY + clock.time_of_day + hour * 3600 + minute * 60 + second
 
 
-def add_period(time: Value, period: Value, roll: str = "NA") -> Value:
+def add_period(time: Value, period: Value, roll: str = "NA", preserve_hms: bool = True) -> Value:
     parts = period_parts(period)
     has_time = any(np.nan_to_num(parts[name]).any() for name in ("hour", "minute", "second"))
     wall = shifted_wall(clock_of(time).wall, parts, roll)
+    if not preserve_hms:
+        wall = np.where(np.isnan(shifted_wall(clock_of(time).wall, parts)), wall // DAY * DAY, wall)
     skipped = np.abs(clock_of(at_wall(time, wall, has_time)).wall - wall) > 1  # by a change to summer time
     return at_wall(time, np.where(skipped, NA_REAL, wall), has_time)
 
 
-@builtin("e1, e2, roll_to_first = FALSE")
-def add_with_rollback(e1: Value, e2: Value, roll_to_first: bool) -> Value:
+@builtin("e1, e2, roll_to_first = FALSE, preserve_hms = TRUE")
+def add_with_rollback(e1: Value, e2: Value, roll_to_first: bool, preserve_hms: bool) -> Value:
     """Adds a period, stopping at the end of a month that is too short."""
     time, period = (e2, e1) if inherits(e1, "Period") else (e1, e2)
     if not inherits(period, "Period") or not inherits(time, "Date", "POSIXt"):
         raise RError("%m+% handles only Period objects as second argument")
-    return add_period(time, period, "first" if roll_to_first else "last")
+    return add_period(time, period, "first" if roll_to_first else "last", preserve_hms)
 
 
 @builtin("e1, e2", name="%m+%")
 def plus_months(e1: Value, e2: Value) -> Value:
     """Adds a period, stopping at the end of a month that is too short."""
-    return add_with_rollback(e1, e2, False)
+    return add_with_rollback(e1, e2, False, True)
 
 
 @builtin("e1, e2", name="%m-%")
 def minus_months(e1: Value, e2: Value) -> Value:
     """Subtracts a period, stopping at the end of a month that is too short."""
-    return add_with_rollback(e1, rcall("-", e2), False)
+    return add_with_rollback(e1, rcall("-", e2), False, True)
 
 
 def make_interval(starts: Array, ends: Array, zone: str) -> Value:
@@ -89,10 +92,23 @@ def _instants(x: Value, zone: str | None = None) -> Array:
     return as_doubles(as_datetime(x, zone, None, None))
 
 
+def _interval_in_text(text: str, zone: str) -> Value:
+    """ISO 8601's two times around a slash, of which one may be a period."""
+    start, _, end = text.partition("/")
+    start, end = (
+        as_period(part, None) if part.startswith("P") else as_datetime(part, zone, None, None) for part in (start, end)
+    )
+    if inherits(start, "Period"):
+        return interval(rcall("-", end, start), end, zone)
+    return interval(start, rcall("+", start, end) if inherits(end, "Period") else end, zone)
+
+
 @builtin("start = NULL, end = NULL, tzone = NULL", name=("interval", "%--%"))
 def interval(start: Value, end: Value, tzone: str | None) -> Value:
     """The span from one time to another."""
     zone = tzone if tzone is not None else zone_of(start) if inherits(start, "POSIXt") else "UTC"
+    if end is None and is_text(start):
+        return rcall("c", *[_interval_in_text(text or "", zone) for text in as_strings(start)])
     return make_interval(_instants(start, zone), _instants(end, zone), zone)
 
 
@@ -101,7 +117,7 @@ def as_interval(x: Value, start: Value) -> Value:
     """The interval that begins at `start` and lasts for the span `x`."""
     if is_text(x):
         raise RError("`x` must be a span of time, a number or a time")
-    start = as_datetime(start, None, None, None)
+    start = start if inherits(start, "Date") else as_datetime(start, None, None, None)
     return interval(x, start, None) if inherits(x, "Date", "POSIXt") else interval(start, rcall("+", start, x), None)
 
 
@@ -178,6 +194,16 @@ def int_overlaps(int1: Value, int2: Value) -> Value:
     return rcall("&", rcall("<=", start1, end2), rcall("<=", start2, end1))
 
 
+@builtin("x, y, ...", method=("union intersect", "Interval"))
+def join_intervals(x: Value, y: Value, context: Context) -> Value:
+    """The interval that covers both, or the one that they share."""
+    (start1, end1), (start2, end2) = _ordered_ends(x), _ordered_ends(y)
+    start1, end1, start2, end2 = aligned(start1, end1, start2, end2)
+    outer, inner = (np.minimum, np.maximum) if context.generic == "union" else (np.maximum, np.minimum)
+    starts, ends = outer(start1, start2), inner(end1, end2)
+    return make_interval(np.where(starts > ends, NA_REAL, starts), ends, zone_of(x))
+
+
 @builtin("a, b", name="%within%")
 def within(a: Value, b: Value) -> Value:
     """Whether times or intervals lie inside an interval, or inside any of a list of them."""
@@ -221,6 +247,8 @@ def as_duration(x: Value) -> Value:
 
 
 def _interval_as_period(x: Value, unit: str) -> Value:
+    if unit in ("hour", "minute", "second"):
+        return make_period(split_seconds(as_doubles(x), unit))
     start, end = (Clock.at(each, zone_of(x)) for each in _ordered_ends(x))
     months = end.months - start.months if unit in ("year", "month") else np.zeros(len(start.wall))
 

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rlite.evaluator import Dots, Strings, builtin, rcall
-from rlite.library.base.clock import MONTHS, WEEKDAYS, Clock, make_date, make_time, valid_days
+from rlite.library.base.clock import MONTHS, WEEKDAYS, make_date, make_time, valid_days
 from rlite.library.base.texts import texts_of
 from rlite.library.base.time_formats import month_number, offset_seconds, read_times
 from rlite.library.base.zones import DAY
-from rlite.values import NA_REAL, Array, RError, Value, as_doubles, is_numeric, strings, warn
+from rlite.library.lubridate.walls import instants_at
+from rlite.values import NA_REAL, Array, RError, Value, as_doubles, is_numeric, strings, unsupported, warn
 from rlite.values.arrays import np
 
 _MONTH_NAME = "|".join([*MONTHS, "Sept", *[month[:3] for month in MONTHS]])
@@ -30,6 +31,11 @@ _PARTS = {
 }
 _SYNONYMS = {"OS": "S", "T": "HMS", "R": "HM", "r": "H", "F": "Ymd", "b": "m", "B": "m", "h": "H", "I": "H", "s": "S"}
 _SYNONYMS |= dict.fromkeys("aApzO", "")
+
+
+def require_english(locale: str | None) -> None:
+    if locale and not re.match(r"C\b|POSIX$|en(_|$)|English", locale):
+        raise unsupported(f'the locale "{locale}" for names of months and days')
 
 
 def _order_parts(order: str) -> str:
@@ -68,7 +74,7 @@ def _read(texts: Sequence[str], pattern: re.Pattern[str], zone: str) -> Array:
     rows = [_fields(match) if (match := pattern.fullmatch(text)) else [NA_REAL] * 6 for text in texts]
     year, month, day, yearday, seconds, offset = np.array(rows, float).reshape(-1, 6).T
     wall = (valid_days(year, month, day) + yearday - 1) * DAY + seconds
-    return np.where(np.isnan(offset), Clock(wall, zone).instants, wall - offset)
+    return np.where(np.isnan(offset), instants_at(wall, zone), wall - offset)
 
 
 def _date_texts(x: Value) -> list[str | None]:
@@ -89,10 +95,13 @@ def parse_by_orders(
     readers: list[str | re.Pattern[str]] = [order for order in orders if exact or "%" in order]
     if not exact:
         whole = [_order_parts(order) for order in orders]
+        # A time that is cut short could also be read as a whole one with a year of two digits.
+        passes = [parts.replace("y", "Y") for parts in whole if truncated], whole
         readers += [
             pattern
+            for variants in passes
             for cut in range(truncated + 1)
-            for parts in whole
+            for parts in variants
             if cut < len(parts)
             for pattern in _patterns(parts[: len(parts) - cut])
         ]
@@ -112,25 +121,36 @@ def parse_by_orders(
 
 
 @builtin(
-    'x, orders, tz = "UTC", truncated = 0, quiet = FALSE, locale = NULL, exact = FALSE',
-    name=("parse_date_time", "parse_date_time2"),
+    'x, orders, tz = "UTC", truncated = 0, quiet = FALSE, locale = NULL, select_formats, exact = FALSE, train = TRUE,'
+    "drop = FALSE",
+    ignore="train",
 )
-def parse_date_time(x: Value, orders: Strings, tz: str, truncated: int, quiet: bool, exact: bool) -> Value:
+def parse_date_time(
+    x: Value, orders: Strings, tz: str, truncated: int, quiet: bool, locale: str | None, exact: bool
+) -> Value:
     """Reads times whose parts come in one of `orders`, such as "dmy HM"."""
+    require_english(locale)
     return make_time(parse_by_orders(x, list(filter(None, orders)), tz, truncated, quiet, exact), tz)
 
 
-@builtin('x, format, tz = "UTC", lt = TRUE')
+@builtin('x, orders, tz = "UTC", exact = FALSE, lt = FALSE, cutoff_2000 = 68L')
+def parse_date_time2(x: Value, orders: Strings, tz: str, exact: bool, lt: bool) -> Value:
+    """Like `parse_date_time`, without warnings."""
+    times = parse_date_time(x, orders, tz, 0, True, None, exact)
+    return rcall("as.POSIXlt", times) if lt else times
+
+
+@builtin('x, format, tz = "UTC", lt = TRUE, cutoff_2000 = 68L')
 def fast_strptime(x: Value, format_: Strings, tz: str, lt: bool) -> Value:
     """Reads times in one of the exact formats."""
-    times = parse_date_time(x, format_, tz, 0, True, True)
-    return rcall("as.POSIXlt", times) if lt else times
+    return parse_date_time2(x, format_, tz, True, lt)
 
 
 def _declare_parser(name: str, order: str) -> None:
     has_time = "H" in order
 
-    def parse(dots: Dots, quiet: bool, tz: str | None, truncated: int) -> Value:
+    def parse(dots: Dots, quiet: bool, tz: str | None, locale: str | None, truncated: int) -> Value:
+        require_english(locale)
         texts = strings([text for value in dots for text in _date_texts(value)])
         instants = parse_by_orders(texts, [order], "UTC" if tz is None else tz, truncated, quiet)
         return (

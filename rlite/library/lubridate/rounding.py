@@ -8,6 +8,7 @@ from rlite.evaluator import builtin
 from rlite.library.base.clock import Clock, clock_of, days_from_civil, days_in_month
 from rlite.library.base.time_steps import floor_wall
 from rlite.library.base.zones import DAY
+from rlite.library.lubridate.fields import first_weekday
 from rlite.library.lubridate.instants import as_instant, at_wall
 from rlite.library.lubridate.spans import SECONDS_IN, period_parts, unit_named
 from rlite.values import Array, RError, Value, as_str, inherits
@@ -28,7 +29,7 @@ def _unit(unit: Value) -> tuple[float, str]:
     return float(match[1] or 1), name if name in _MONTHS_IN else unit_named(match[2])
 
 
-def _bounds(clock: Clock, count: float, unit: str, week_start: int) -> tuple[Array, Array]:
+def _bounds(clock: Clock, count: float, unit: str, week_start: Value) -> tuple[Array, Array]:
     """When the unit around each time begins and ends. Multiples restart in the next larger unit."""
     if unit in _WITHIN:
         step, start = count * SECONDS_IN[unit], np.floor(clock.wall / _WITHIN[unit]) * _WITHIN[unit]
@@ -37,7 +38,7 @@ def _bounds(clock: Clock, count: float, unit: str, week_start: int) -> tuple[Arr
     if unit == "week":
         if count != 1:
             raise RError("Rounding with multi-week units is not supported")
-        below = floor_wall(clock, "weeks", week_start)
+        below = floor_wall(clock, "weeks", first_weekday(week_start))
         return below, below + 7 * DAY
     if unit == "day":
         first = (clock.day - 1) // count * count + 1
@@ -56,14 +57,14 @@ def _bounds(clock: Clock, count: float, unit: str, week_start: int) -> tuple[Arr
 
 
 @builtin(f'x, unit = "seconds", {_WEEK_START}')
-def floor_date(x: Value, unit: Value, week_start: int) -> Value:
+def floor_date(x: Value, unit: Value, week_start: Value) -> Value:
     """The start of the unit, such as "month" or "15 mins", that each time falls in."""
     x, (count, name) = as_instant(x), _unit(unit)
     return at_wall(x, _bounds(clock_of(x), count, name, week_start)[0], name in _WITHIN)
 
 
 @builtin(f'x, unit = "seconds", change_on_boundary = NULL, {_WEEK_START}')
-def ceiling_date(x: Value, unit: Value, change_on_boundary: bool | None, week_start: int) -> Value:
+def ceiling_date(x: Value, unit: Value, change_on_boundary: bool | None, week_start: Value) -> Value:
     """The end of the unit that each time falls in. A date on a boundary moves on, and a time stays."""
     x, (count, name) = as_instant(x), _unit(unit)
     clock = clock_of(x)
@@ -73,7 +74,7 @@ def ceiling_date(x: Value, unit: Value, change_on_boundary: bool | None, week_st
 
 
 @builtin(f'x, unit = "second", {_WEEK_START}')
-def round_date(x: Value, unit: Value, week_start: int) -> Value:
+def round_date(x: Value, unit: Value, week_start: Value) -> Value:
     """The nearest boundary between units."""
     x, (count, name) = as_instant(x), _unit(unit)
     clock = clock_of(x)

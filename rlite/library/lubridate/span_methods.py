@@ -34,7 +34,15 @@ from rlite.library.lubridate.intervals import (
     periods_in,
     time_length,
 )
-from rlite.library.lubridate.spans import PARTS, SECONDS_IN, make_duration, make_period, period_parts, seconds_of
+from rlite.library.lubridate.spans import (
+    PARTS,
+    SECONDS_IN,
+    make_duration,
+    make_period,
+    period_parts,
+    seconds_of,
+    seconds_to_period,
+)
 from rlite.values import (
     MISSING,
     Array,
@@ -47,6 +55,7 @@ from rlite.values import (
     inherits,
     length,
     make_frame,
+    names_of,
     strings,
     with_attr,
 )
@@ -131,6 +140,24 @@ def join_spans(dots: Dots) -> Value:
 def span_as_number(x: Value, units: str) -> Array:
     """The length of each span, by default in seconds."""
     return time_length(as_duration(x), units)
+
+
+@builtin("x, name", method=("$", "Period"))
+def period_part(x: Value, name: str) -> Value:
+    """The years, months, days, hours, minutes or seconds of periods."""
+    return period_parts(x).get(name)
+
+
+@builtin("object, ...", method=("summary", "Period", "Duration"))
+def summarise_spans(object_: Value) -> Value:
+    """The quartiles and mean of spans, as text."""
+    seconds = seconds_of(object_)
+    numbers = rcall("summary", seconds[~np.isnan(seconds)])
+    spans = (seconds_to_period if inherits(object_, "Period") else make_duration)(as_doubles(numbers))
+    texts, names = texts_of(span_text(spans)), names_of(numbers) or []
+    if missing := int(np.isnan(seconds).sum()):
+        texts, names = [*texts, str(missing)], [*names, "NA's"]
+    return strings(texts, names)
 
 
 @builtin("x", method=("xtfrm", *_SPANS))

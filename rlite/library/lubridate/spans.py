@@ -91,12 +91,20 @@ def seconds_to_period(x: Value) -> Value:
     return make_period(split_seconds(seconds_of(x)))
 
 
+def _spelled_out(text: str) -> str:
+    """In ISO 8601's "P1Y2M3DT4H5M", an M before the T is a month."""
+    if not re.match(r"\s*P\s*\d|PT\d|.*\dDT", text):
+        return text
+    date, _, time = text.strip().removeprefix("P").partition("T")
+    return re.sub(r"M(?![a-z])", "m", date) + " " + time
+
+
 def amounts_in_text(x: Value) -> dict[str, Array]:
     """Text such as "2 days 3 hours"."""
     texts = texts_of(x)
     amounts = {unit: np.zeros(len(texts)) for unit in SECONDS_IN}
     for at, text in enumerate(texts):
-        terms = re.findall(r"(-?\d*\.?\d+)?\s*([A-Za-z]+)", re.sub(r"\(.*\)|\band\b", "", text or ""))
+        terms = re.findall(r"(-?\d*\.?\d+)?\s*([A-Za-z]+)", re.sub(r"\(.*\)|\band\b", "", _spelled_out(text or "")))
         amounts["second"][at] = 0 if terms else NA_REAL
         for number, unit in terms:
             amounts[unit_named(unit)][at] += float(number or 1)
@@ -114,6 +122,8 @@ def _amounts(num: Value, units: Strings, dots: Dots) -> dict[str, Array]:
 @builtin('num = NULL, units = "second", ...')
 def period(num: Value, units: Strings, dots: Dots) -> Value:
     """A span in calendar units, from numbers and units or from text."""
+    if num is not None and len(dots):
+        return rcall("c", period(num, units, Dots([])), period(None, units, dots))
     return make_period(_amounts(num, units, dots))
 
 
@@ -163,7 +173,7 @@ _declare_parser("ms", ("minute", "second"))
 @builtin('num = NULL, units = "auto", ...')
 def make_difftime(num: Value, units: str, dots: Dots) -> Value:
     """A time difference from seconds and other amounts, in the given unit or the largest that suits."""
-    seconds = _total(_amounts(num, ["second"], dots))
+    seconds = np.concatenate([as_doubles(num), _total(_amounts(None, [], dots))])
     fitting = [
         unit for unit in ("minute", "hour", "day") if (np.abs(seconds[seconds == seconds]) >= SECONDS_IN[unit]).all()
     ]

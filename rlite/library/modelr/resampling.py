@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Integers, builtin, rcall, write_lines
+from rlite.evaluator import Context, Integers, LazyDots, Strings, builtin, rcall, write_lines
 from rlite.library.rlang.errors import abort
+from rlite.library.rlang.quosures import capture_dots
 from rlite.library.tibble.construct import make_tibble
+from rlite.library.tidyselect.selection import select_columns
 from rlite.values import (
     MISSING,
     Array,
@@ -12,6 +14,7 @@ from rlite.values import (
     Value,
     as_doubles,
     as_integers,
+    as_strings,
     doubles,
     integers,
     is_frame,
@@ -99,7 +102,7 @@ def crossv_loo(data: Value, id: str) -> List:
     return _folds(data, numbers, integers(numbers), id)
 
 
-@builtin("x, ...", method=("as.integer", "resample"))
+@builtin("x, ...", method=("as.integer", "resample", "permutation"))
 def resampled_rows(x: List) -> Value:
     """The numbers of the rows."""
     return x.get("idx")
@@ -112,7 +115,7 @@ def resampled_frame(x: List, context: Context) -> Value:
     return rcall("tibble::as_tibble", frame) if "tibble" in context.function.name else frame
 
 
-@builtin("x, ...", method=("dim", "resample"))
+@builtin("x, ...", method=("dim", "resample", "permutation"))
 def resampled_size(x: List) -> Value:
     """The numbers of rows and columns."""
     return integers([length(x.get("idx")), length(x.get("data"))])
@@ -124,9 +127,45 @@ def resample_summary(x: List) -> str:
     return "resample [{:,} x {:,}]".format(*resampled_size(x).tolist())
 
 
+def _first_rows(x: List) -> str:
+    rows = as_integers(x.get("idx")).tolist()
+    return ", ".join([*map(str, rows[:10]), *["..."] * (len(rows) > 10)])
+
+
 @builtin("x, ...", method=("print", "resample"), visible=False)
 def print_resample(x: List) -> Value:
     """Prints the size and the first row numbers."""
-    rows = as_integers(x.get("idx")).tolist()
-    write_lines([f"<{resample_summary(x)}> " + ", ".join([*map(str, rows[:10]), *["..."] * (len(rows) > 10)])])
+    write_lines([f"<{resample_summary(x)}> {_first_rows(x)}"])
+    return x
+
+
+@builtin("data, columns, idx = NULL")
+def resample_permutation(data: Value, columns: Strings, idx: Integers | None) -> List:
+    """A data frame with the rows of some columns shuffled, without a copy of them."""
+    if not set(columns) <= set(names_of(data) or ()):
+        raise abort("`columns` must be a vector of column names in `data`.")
+    order = rcall("sample.int", _rows(data)) if idx is None else integers(idx)
+    return make_list({"data": data, "columns": strings(columns), "idx": order}, classes="permutation")
+
+
+@builtin('data, n, ..., .id = ".id"')
+def permute(data: Value, n: int, dots: LazyDots, id: str) -> List:
+    """A tibble of n shuffles of the selected columns."""
+    _rows(data)
+    columns: Strings = list(select_columns(data, capture_dots(dots)))
+    return make_tibble({"perm": List([resample_permutation(data, columns, None) for _ in range(n)]), id: _labels(n)})
+
+
+@builtin("x, ...", method=("as.data.frame", "permutation"))
+def permuted_frame(x: List) -> Value:
+    """The data with its columns shuffled."""
+    data, columns = x.get("data"), x.get("columns")
+    return rcall("[<-", data, columns, value=rcall("[", data, x.get("idx"), columns, drop=False))
+
+
+@builtin("x, ...", method=("print", "permutation"), visible=False)
+def print_permutation(x: List) -> Value:
+    """Prints the shuffled columns, the size and the first row numbers."""
+    size = "[{:,} x {:,}]".format(*resampled_size(x).tolist())
+    write_lines([f"<permutation ({', '.join(map(str, as_strings(x.get('columns'))))}) {size}> {_first_rows(x)}"])
     return x

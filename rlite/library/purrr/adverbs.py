@@ -35,7 +35,9 @@ def made_function(name: str, body: Callable[[Dots, Context], Value]) -> Value:
         """A function made by one of purrr's adverbs."""
         return body(dots, context)
 
-    return Builtin(name, "purrr", "...", run)
+    function = Builtin(name, "purrr", "...", run)
+    function.visible = None if name in ("partialised", "composed") else True
+    return function
 
 
 def _call(function: Value, dots: Dots, context: Context) -> Value:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, LazyDots, Strings, builtin, library_function, private_errors, rcall
-from rlite.library.purrr.mapping import elements_of, simplified
+from rlite.evaluator import Context, Dots, LazyDots, Strings, builtin, library_function, private_errors, rcall
+from rlite.library.purrr.mapping import caller, elements_of, simplified
 from rlite.library.purrr.plucking import plucked
 from rlite.library.rlang.combining import stacked_row_names, vec_c, vec_cast
 from rlite.library.rlang.errors import abort, describe
@@ -15,6 +15,7 @@ from rlite.values import (
     RError,
     Value,
     Vector,
+    as_bool,
     as_list,
     as_str,
     box,
@@ -96,16 +97,16 @@ def list_cbind(x: Value, name_repair: Value, size: int | None) -> Value:
     )
 
 
-@builtin("x, ..., name_spec = '{outer}_{inner}', name_repair = 'minimal'")
-def list_flatten(x: List, name_spec: str, name_repair: Value) -> List:
+@builtin("x, ..., is_node = NULL, name_spec = '{outer}_{inner}', name_repair = 'minimal'")
+def list_flatten(x: List, is_node: Value, name_spec: str, name_repair: Value) -> List:
     """Removes one level of nesting from a list."""
     pairs: list[tuple[str, Value]] = []
     for outer, item in x.items():
-        if not is_plain_list(item):
+        if not (is_plain_list(item) if is_node is None else as_bool(caller(is_node, Dots([]))(item), "is_node")):
             pairs.append((outer, item))
             continue
-        for number, (inner, value) in enumerate(item.items(), 1):
-            inner = inner or (str(number) if outer and len(item) > 1 else "")
+        for number, (inner, value) in enumerate(as_list(item).items(), 1):
+            inner = inner or (str(number) if outer and length(item) > 1 else "")
             both = name_spec.replace("{outer}", outer).replace("{inner}", inner)
             pairs.append((both if outer and inner else outer or inner, value))
     return from_pairs(list(zip(repair_names([name for name, _ in pairs], name_repair), [value for _, value in pairs])))
@@ -128,9 +129,14 @@ def list_simplify(x: Value, strict: bool, ptype: Value) -> Value:
 
 
 @builtin(".x, .type = NULL", name=("simplify", "as_vector"))
-def simplify_by_unlisting(x: Value, context: Context) -> Value:
+def simplify_by_unlisting(x: Value, type_: Value, context: Context) -> Value:
     """A list of vectors of one type as one vector."""
     kinds = {type_of(item).replace("integer", "double") for item in as_list(x).data}
+    if type_ is not None:
+        is_name = type(type_) is str and type_ != ""
+        wanted = type_ if is_name else type_of(type_)
+        kinds.add({"integer": "double", "numeric": "double"}.get(wanted, wanted))
+        kinds |= {"other size" for item in as_list(x).data if length(item) != (1 if is_name else length(type_))}
     if len(kinds) == 1 and all(isinstance(box(item), Vector) for item in as_list(x).data):
         return rcall("unlist", x)
     if context.generic == "as_vector":
@@ -139,9 +145,9 @@ def simplify_by_unlisting(x: Value, context: Context) -> Value:
 
 
 @builtin(".x, .type = NULL")
-def simplify_all(x: List, context: Context) -> List:
+def simplify_all(x: List, type_: Value, context: Context) -> List:
     """Each element as one vector, where it can be."""
-    return make_list([simplify_by_unlisting(item, context) for item in x.data], names_of(x))
+    return make_list([simplify_by_unlisting(item, type_, context) for item in x.data], names_of(x))
 
 
 @builtin(".x")

@@ -74,8 +74,10 @@ def map_depth(x: Value, depth: int, f: Value, dots: LazyDots, ragged: bool | Non
     def descend(item: Value, levels: int) -> Value:
         if levels > 1 and not isinstance(item, List) and not stops_early:
             raise abort("List not deep enough")
-        if levels <= 0 or (levels > 1 and not isinstance(item, List)):
+        if levels <= 0:
             return run(item)
+        if levels > 1 and not isinstance(item, List):
+            return run(item) if context.generic == "modify_depth" else descend(item, 1)
         parts = [descend(part, levels - 1) for part in elements_of(item)]
         return _rebuilt(item, parts, context.generic == "modify_depth")
 

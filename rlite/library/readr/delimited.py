@@ -9,17 +9,18 @@ from typing import Any
 from rlite.evaluator import Context, Promise, Strings, builtin, force, message
 from rlite.library.base.io.cells import Cells
 from rlite.library.base.io.fields import Dialect, Records
-from rlite.library.readr.parsers import Locale
+from rlite.library.readr.locales import Locale
 from rlite.library.readr.sources import row_limit, texts_of
+from rlite.library.readr.specification import Specification, collector
 from rlite.library.readr.tables import Problem, Reading, Table, typed_tibble
 from rlite.library.rlang.errors import abort
 from rlite.library.rlang.quosures import capture_optional
 from rlite.library.tibble.construct import make_tibble
 from rlite.library.tidyselect.selection import select_columns
 from rlite.library.utils.tables.grid import LARGE_TEXT
-from rlite.values import List, RError, Value, as_bool, attr, row_count, strings, with_attrs
+from rlite.values import List, Value, as_bool, as_str, attr, row_count, strings, with_attrs
 
-_DELIMITERS = {"read_csv": ",", "read_csv2": ";", "read_tsv": "\t", "read_table": ""}
+_DELIMITERS = {"read_csv": ",", "read_csv2": ";", "read_tsv": "\t"}
 #: Stands in for a delimiter or comment mark of several characters.
 _PRIVATE_USE = "\U000f0000\U000f0001"
 
@@ -32,20 +33,16 @@ def _guess_delimiter(text: str, skip: int) -> str:
     return max(steady, key=lines[0].count)
 
 
-def _hide_escapes(text: str, dialect: Dialect, context: Context) -> tuple[str, dict[int, str]]:
+def _hide_escapes(text: str, dialect: Dialect, backslash: bool, double: bool) -> tuple[str, dict[int, str]]:
     """`text` with a private character for each one that `read_delim`'s escapes make plain, and the table back."""
     stand_ins: dict[str, str] = {}
-
-    def is_set(flag: str, default: bool) -> bool:
-        is_given = flag in context.function.formal_names and context.supplied(flag)
-        return as_bool(force(context.argument(flag)), flag) if is_given else default
 
     def hidden(plain: str) -> str:
         return stand_ins.setdefault(plain, chr(0xF0000 + len(stand_ins)))
 
-    if is_set("escape_backslash", False):
+    if backslash:
         text = re.sub(r"(?s)\\(.)", lambda match: hidden(match[1]), text)
-    if dialect.quote and not is_set("escape_double", True):
+    if dialect.quote and not double:
         mark, pair = re.escape(dialect.quote[0]), dialect.quote[0] * 2
         quoted = f"{mark}((?:[^{mark}]|{mark}{mark})*+){mark}"
         text = re.sub(quoted, lambda match: pair[0] + match[1].replace(pair, hidden(pair)) + pair[0], text)
@@ -122,40 +119,37 @@ def finished(tables: list[Table], reading: Reading, id_: str | None, col_select:
     selection = capture_optional(col_select)
     if selection is not None:
         picked = select_columns(make_tibble(pairs, row_count(frame)), selection)
-        return with_attrs(
-            make_tibble([(name, pairs[place][1]) for name, place in picked.items()], row_count(frame)), attrs
-        )
+        kept, read = {pairs[place][0] for place in picked.values()}, Specification.of(attrs["spec"])
+        types = [(name, each if name in kept else collector("skip")) for name, each in read.columns]
+        attrs |= {"spec": read._replace(columns=types).to_r(tables[0].delim), "class": attr(frame, "class")}
+        table = make_tibble([(name, pairs[place][1]) for name, place in picked.items()], row_count(frame))
+        return with_attrs(table, attrs)
     return List([column for _, column in pairs], frame.attrs | {"names": strings([name for name, _ in pairs])})
 
 
-_COLUMNS = "col_names = TRUE, col_types = NULL, col_select = NULL, id = NULL, locale = NULL"
-_MISSING = 'na = c("", "NA"), quoted_na = TRUE'
+_COLUMNS = 'col_names = TRUE, col_types = NULL, col_select = NULL, id = NULL, locale = NULL, na = c("", "NA")'
 _ROWS = (
     'skip = 0, n_max = Inf, guess_max, name_repair = "unique", num_threads, progress, show_col_types = NULL,'
     "skip_empty_rows = TRUE, lazy"
 )
 _QUOTE = "quote = '\"'"
 _IGNORED = "guess_max num_threads progress lazy"
+#: The formals that only `read_delim` has.
+_OWN = ("delim", "escape_backslash", "escape_double")
 
 
 @builtin(
-    f'file, {_COLUMNS}, {_MISSING}, {_QUOTE}, comment = "", trim_ws = TRUE, {_ROWS}, delim',
+    f'file, {_COLUMNS}, quoted_na = TRUE, {_QUOTE}, comment = "", trim_ws = TRUE, {_ROWS}',
     name=("read_csv", "read_csv2", "read_tsv"),
     ignore=_IGNORED,
 )
 @builtin(
-    f'file, {_COLUMNS}, na = "NA", quote = "", comment = "", trim_ws = TRUE, {_ROWS}, delim',
-    name="read_table",
-    ignore=_IGNORED,
-)
-@builtin(
-    f"file, delim = NULL, {_QUOTE}, escape_backslash = FALSE, escape_double = TRUE, {_COLUMNS}, {_MISSING},"
+    f"file, delim = NULL, {_QUOTE}, escape_backslash = FALSE, escape_double = TRUE, {_COLUMNS}, quoted_na = TRUE,"
     f'comment = "", trim_ws = FALSE, {_ROWS}',
-    ignore=_IGNORED + " escape_double escape_backslash",
+    ignore=_IGNORED + " delim escape_double escape_backslash",
 )
 def read_delim(
     file: Value,
-    delim: str | None,
     quote: str,
     col_names: Value,
     col_types: Value,
@@ -174,15 +168,46 @@ def read_delim(
 ) -> Value:
     """Reads delimited text into a tibble."""
     function, place = context.function.name, Locale.of(locale)
-    if function in _DELIMITERS and delim is not None:
-        raise RError(f"unused argument (delim = {context.label('delim')})")
+    delim, backslash, double = _DELIMITERS.get(function), False, True
+    if delim is None:
+        given = {name: force(context.argument(name)) for name in _OWN if context.supplied(name)}
+        delim = "" if given.get("delim") is None else as_str(given["delim"], "delim")
+        backslash = as_bool(given.get("escape_backslash", False), "escape_backslash")
+        double = as_bool(given.get("escape_double", True), "escape_double")
     if function == "read_csv2" and place.decimal_mark == ".":
         message("ℹ Using \"','\" as decimal and \"'.'\" as grouping mark. Use `read_delim()` for more control.")
         place = place._replace(decimal_mark=",", grouping_mark=".")
     reading, tables = Reading(col_names, col_types, na, trim_ws, place, name_repair, show_col_types), []
     for name, text in texts_of(file, place, is_table=True):
-        sep = _DELIMITERS[function] if function in _DELIMITERS else delim or _guess_delimiter(text, skip)
+        sep = delim or _guess_delimiter(text, skip)
         dialect = Dialect(sep, quote, comment, skip_blank=skip_empty_rows, inch_marks=True)
-        text, hidden = _hide_escapes(text, dialect, context)
+        text, hidden = _hide_escapes(text, dialect, backslash, double)
         tables.append(_split(text, dialect, skip, row_limit(n_max), reading, hidden)._replace(file=name))
     return finished(tables, reading, id_, col_select)
+
+
+@builtin(
+    'file, col_names = TRUE, col_types = NULL, locale = NULL, na = "NA", skip = 0, n_max = Inf, guess_max, progress,'
+    'comment = "", show_col_types = NULL, skip_empty_rows = TRUE',
+    ignore=_IGNORED,
+)
+def read_table(
+    file: Value,
+    col_names: Value,
+    col_types: Value,
+    locale: Value,
+    na: Strings,
+    skip: int,
+    n_max: float,
+    comment: str,
+    show_col_types: bool | None,
+    skip_empty_rows: bool,
+) -> Value:
+    """Reads columns that white space separates into a tibble."""
+    reading = Reading(col_names, col_types, na, True, Locale.of(locale), "unique", show_col_types)
+    dialect = Dialect("", "", comment, skip_blank=skip_empty_rows, inch_marks=True)
+    tables = [
+        _split(text, dialect, skip, row_limit(n_max), reading, {})._replace(file=name)
+        for name, text in texts_of(file, reading.locale, is_table=True)
+    ]
+    return finished(tables, reading, None, None)

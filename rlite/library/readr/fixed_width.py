@@ -7,7 +7,7 @@ import re
 from rlite.evaluator import Dots, Promise, Strings, builtin
 from rlite.library.base.io.cells import Cells
 from rlite.library.readr.delimited import finished
-from rlite.library.readr.parsers import Locale
+from rlite.library.readr.locales import Locale
 from rlite.library.readr.sources import lines_of, row_limit, texts_of
 from rlite.library.readr.tables import Reading, Table
 from rlite.library.rlang.errors import abort
@@ -76,7 +76,7 @@ def _gaps(lines: list[str], names: Strings | None) -> Value:
 @builtin('file, skip = 0, skip_empty_rows, col_names = NULL, comment = "", n = 100L', ignore="skip_empty_rows")
 def fwf_empty(file: Value, skip: int, col_names: Strings | None, comment: str, n: float) -> Value:
     """Columns by the blank columns between them."""
-    return _gaps(lines_of(texts_of(file, Locale())[0][1], skip, True, comment)[: row_limit(n)], col_names)
+    return _gaps(lines_of(texts_of(file, Locale.of(None))[0][1], skip, True, comment)[: row_limit(n)], col_names)
 
 
 @builtin(

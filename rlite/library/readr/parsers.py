@@ -10,6 +10,7 @@ from rlite.evaluator import Context, Strings, builtin, current
 from rlite.formatting.reading import read_decimal
 from rlite.formatting.text import pad_all
 from rlite.library.base.io.cells import Cells
+from rlite.library.readr.locales import Locale
 from rlite.library.readr.specification import as_collector, collector, kind_of
 from rlite.library.readr.times import time_attributes, time_reader
 from rlite.library.rlang.errors import abort
@@ -22,10 +23,8 @@ from rlite.values import (
     as_bool,
     as_str,
     as_strings,
-    inherits,
     integers,
     make_factor,
-    make_list,
     make_vector,
     strings,
     type_of,
@@ -37,42 +36,6 @@ _TRUTHS = dict.fromkeys(["T", "t", "TRUE", "True", "true"], True) | dict.fromkey
     ["F", "f", "FALSE", "False", "false"], False
 )
 _KINDS = {"number": "double", "date": "double", "time": "double", "datetime": "double"}
-
-
-class Locale(NamedTuple):
-    date_format: str = "%AD"
-    time_format: str = "%AT"
-    decimal_mark: str = "."
-    grouping_mark: str = ","
-    tz: str = "UTC"
-    encoding: str = "UTF-8"
-
-    @classmethod
-    def of(cls, value: Value) -> Locale:
-        if value is None:
-            return cls()
-        if not (inherits(value, "locale") and isinstance(value, List)):
-            raise abort("`locale` must be a locale object.")
-        return cls(*[as_str(value.get(name), name) for name in cls._fields])
-
-
-@builtin(
-    'date_names = "en", date_format = "%AD", time_format = "%AT", decimal_mark = ".", grouping_mark = ",", tz = "UTC",'
-    'encoding = "UTF-8", asciify = FALSE',
-    name=("locale", "default_locale"),
-)
-def locale(
-    date_format: str, time_format: str, decimal_mark: str, grouping_mark: str, tz: str, encoding: str, context: Context
-) -> Value:
-    """How numbers, dates and text are written in a file."""
-    if not context.supplied("grouping_mark"):
-        grouping_mark = "." if decimal_mark == "," else ","
-    elif not context.supplied("decimal_mark"):
-        decimal_mark = "," if grouping_mark == "." else "."
-    if decimal_mark == grouping_mark or decimal_mark not in (".", ","):
-        raise abort("`decimal_mark` must be a point or a comma, and differ from `grouping_mark`.")
-    settings = Locale(date_format, time_format, decimal_mark, grouping_mark, tz, encoding)
-    return make_list({"date_names": "en", **settings._asdict()}, classes="locale")
 
 
 def _number_reader(kind: str, place: Locale, whole: bool) -> Callable[[str], float | None]:
@@ -100,7 +63,7 @@ def _reader(kind: str, layout: str, place: Locale) -> tuple[Callable[[str], Any]
     if kind in ("double", "number"):
         return _number_reader(kind, place, False), f"a {kind}"
     usual = {"date": place.date_format, "time": place.time_format}.get(kind, "")
-    return time_reader(kind, layout or usual, place.tz), f"{'time' if kind == 'time' else 'date'} like {layout}"
+    return time_reader(kind, layout or usual, place), f"{'time' if kind == 'time' else 'date'} like {layout}"
 
 
 def guess_kind(texts: list[str | None], place: Locale, guess_integer: bool = False) -> str:

@@ -9,10 +9,11 @@ from rlite.evaluator import Strings, builtin, current, rcall
 from rlite.library.base.io.access import reading, take_text
 from rlite.library.base.io.downloads import is_url
 from rlite.library.base.io.storage import local_path, to_text
-from rlite.library.readr.parsers import Locale
+from rlite.library.readr.locales import Locale
 from rlite.library.rlang.errors import abort
+from rlite.library.tibble.construct import make_tibble
 from rlite.library.utils.tables.layout import refuse_nul, refuse_other_formats
-from rlite.values import Value, as_strings, inherits, strings, type_of
+from rlite.values import Value, as_str, as_strings, box, inherits, strings, type_of, unsupported
 
 
 def require_file(name: str) -> None:
@@ -104,3 +105,21 @@ def readr_example(file: Value) -> Value:
     if file is None:
         return rcall("list.files", rcall("system.file", "extdata", package="readr"))
     return rcall("system.file", "extdata", file, package="readr", mustWork=True)
+
+
+@builtin("file")
+def read_file_raw(file: Value) -> Value:
+    """The bytes of a file."""
+    require_file(as_str(file, "file"))
+    return rcall("readBin", file, "raw", rcall("file.size", file))
+
+
+@builtin("file, n_max = 10000, threshold = 0.2", ignore="n_max threshold")
+def guess_encoding(file: Value) -> Value:
+    """Whether text is ASCII or UTF-8, with ICU's confidence, which grows with the characters that are not ASCII."""
+    data = box(file if type_of(file) == "raw" else read_file_raw(file)).data.tobytes()
+    try:
+        wide = sum(not character.isascii() for character in data.decode())
+    except UnicodeDecodeError:
+        raise unsupported("guessing an encoding other than ASCII and UTF-8") from None
+    return make_tibble({"encoding": "UTF-8" if wide else "ASCII", "confidence": 0.8 if 0 < wide <= 3 else 1.0})

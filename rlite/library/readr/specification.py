@@ -102,6 +102,19 @@ def as_col_spec(x: Value) -> Value:
 
 
 @builtin("x")
+def cols_condense(x: Value) -> Value:
+    """A specification whose default is its commonest type."""
+    columns = Specification.of(x).columns
+    codes = [_as_code(each) for _, each in columns]
+    if not codes:
+        return x
+    usual = max(sorted(codes), key=codes.count)
+    return Specification(
+        [pair for pair, code in zip(columns, codes) if code != usual], columns[codes.index(usual)][1]
+    ).to_r()
+
+
+@builtin("x")
 def spec(x: Value) -> Value:
     """The types that a table was read with."""
     return attr(x, "spec")

@@ -50,11 +50,11 @@ def _formatted(x: Value, function: str, delim: str, na: str, col_names: bool, qu
     def cell(text: str | None, is_text: bool) -> str:
         if text is None:
             return na
-        needed = delim in text or '"' in text or "\n" in text or "\r" in text
+        needed = delim in text or ('"' in text and quote != "breaks") or "\n" in text or "\r" in text
         return (
             '"' + text.replace('"', inner) + '"'
             if (needed and quote != "none") or (is_text and quote == "all")
-            else text
+            else text.replace('"', inner)
         )
 
     table = []
@@ -96,7 +96,9 @@ def write_delim(
     """Writes a data frame as delimited text."""
     function = context.function.name
     for_excel = "excel" in function
-    quote = "all" if for_excel and not context.supplied("quote") else quote
+    if not context.supplied("quote"):
+        # R quotes nothing in tab-separated text, but a tab or a line break in a cell would then split it.
+        quote = "all" if for_excel else "breaks" if function == "write_tsv" else quote
     text = "\ufeff" * (for_excel and not append) + _formatted(x, function, delim, na, col_names, quote, escape, eol)
     _write(text, path if file is None else file, append)
     return x

@@ -6,6 +6,8 @@ from rlite.values import (
     Function,
     List,
     Value,
+    as_int,
+    as_list,
     attr,
     class_of,
     dim_of,
@@ -22,7 +24,7 @@ _KINDS = {"logical": "lgl", "integer": "int", "double": "dbl", "character": "chr
 _KINDS |= {"symbol": "sym", "environment": "env"}
 _CLASSES = {"ordered": "ord", "factor": "fct", "Date": "date", "POSIXct": "dttm", "POSIXlt": "dttm", "hms": "time"}
 _CLASSES |= {"difftime": "drtn", "data.frame": "df", "tbl_df": "tibble", "grouped_df": "gropd_df"}
-_CLASSES |= {"rowwise_df": "rowws_df", "spec_tbl_df": "spc_tbl_"}
+_CLASSES |= {"rowwise_df": "rowws_df", "spec_tbl_df": "spc_tbl_", "summaryDefault": "table"}
 
 
 def _abbreviate(name: str, width: int = 8) -> str:
@@ -40,6 +42,14 @@ def without_asis(value: Value) -> Value:
     )
 
 
+def _number_format(settings: List) -> str:
+    sigfig, digits, notation = map(settings.get, ("sigfig", "digits", "notation"))
+    name = notation if notation in ("dec", "sci") else "num"
+    if digits is not None:
+        return f"{name}:.{abs(as_int(digits))}{'!' * (as_int(digits) > 0)}"
+    return name if sigfig is None else f"{name}:{as_int(sigfig)}"
+
+
 def type_abbreviation(value: Value) -> str:
     """The short name of a type, without its shape: "dbl", "fct"."""
     if not is_object(value):
@@ -49,6 +59,8 @@ def type_abbreviation(value: Value) -> str:
     first = class_of(value)[0]
     if first == "AsIs":
         return f"I<{type_abbreviation(without_asis(value))}>"
+    if first == "pillar_num":
+        return _number_format(as_list(attr(value, "pillar")))
     if first == "vctrs_list_of":
         return f"list<{type_with_shape(attr(value, 'ptype'))}>"
     return _CLASSES.get(first) or _abbreviate(first)

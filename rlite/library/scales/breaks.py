@@ -59,6 +59,14 @@ def pretty_times(limits: Value, wanted: float = 5) -> tuple[Value, str]:
     return time_breaks(limits, count, unit, True), form
 
 
+def timespan_breaks(low: float, high: float, wanted: float = 5) -> Array:
+    """Round numbers of the largest unit of which the seconds span more than two."""
+    size = max(
+        (_SECONDS[unit] for unit in ("min", "hour", "day", "week") if high - low > 2 * _SECONDS[unit]), default=1
+    )
+    return extended_breaks(low / size, high / size, wanted, (1, 2, 1.5, 4, 3)) * size
+
+
 def spaced_times(limits: Value, width: str) -> Value:
     *count, unit = width.split() or [""]
     known = [name for name in _SECONDS if unit.startswith(name)]

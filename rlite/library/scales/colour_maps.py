@@ -14,9 +14,11 @@ from rlite.values import (
     Function,
     Value,
     Vector,
+    as_doubles,
     as_factor,
     as_strings,
     doubles,
+    length,
     levels_of,
     strings,
     warn,
@@ -55,6 +57,42 @@ def col_numeric(palette: Value, domain: Doubles, na_color: Strings, reverse: boo
 
     def colours(x: Value) -> Vector:
         return _colours(palette, rescale(x, np.array([0, 1]), ends).data, reverse, next(iter(na_color), None))
+
+    return r_function("x", colours)
+
+
+def _binned(palette: Value, x: Value, edges: Value, na_color: Strings, reverse: bool, right: bool) -> Vector:
+    bins, count = as_doubles(rcall(".bincode", x, edges, right, True)), length(edges) - 1
+    return _colours(palette, (bins - 1) / max(count - 1, 1), reverse, next(iter(na_color), None), count)
+
+
+_BINNED = 'na.color = "#808080", alpha = FALSE, reverse = FALSE, right = FALSE'
+
+
+@builtin(f"palette, domain, bins = 7, pretty = TRUE, {_BINNED}")
+def col_bin(
+    palette: Value, domain: Value, bins: Doubles, pretty: bool, na_color: Strings, reverse: bool, right: bool
+) -> Builtin:
+    """A function that cuts numbers into bins, each of one colour."""
+
+    def colours(x: Value) -> Vector:
+        edges, span = doubles(bins), rcall("range", x if domain is None else domain, **{"na.rm": True})
+        if len(bins) == 1:
+            edges = (
+                rcall("pretty", span, edges) if pretty else doubles(np.linspace(*as_doubles(span), int(bins[0]) + 1))
+            )
+        return _binned(palette, x, edges, na_color, reverse, right)
+
+    return r_function("x", colours)
+
+
+@builtin(f"palette, domain, n = 4, probs = seq(0, 1, length.out = n + 1), {_BINNED}", ignore="n")
+def col_quantile(palette: Value, domain: Value, probs: Value, na_color: Strings, reverse: bool, right: bool) -> Builtin:
+    """A function that cuts numbers at their quantiles, into bins of one colour each."""
+
+    def colours(x: Value) -> Vector:
+        edges = rcall("quantile", x if domain is None else domain, probs, **{"na.rm": True})
+        return _binned(palette, x, edges, na_color, reverse, right)
 
     return r_function("x", colours)
 

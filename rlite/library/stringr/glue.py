@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
+import regex
 
 from rlite.evaluator import Context, LazyDots, Strings, builtin, rcall
+from rlite.library.base.patterns import Match
 from rlite.library.glue.templates import Style, interpolate, run_code, scope_with
 from rlite.values import Env, Value, as_strings
 
@@ -26,7 +27,7 @@ def str_interp(string: Strings, env: Value | None, context: Context) -> str:
     """Fills in each `${code}`, or `$[format]{code}` with a format as for `sprintf`."""
     scope = scope_with(env, context.caller)
 
-    def fill(match: re.Match[str]) -> str:
+    def fill(match: Match) -> str:
         return "".join(map(str, as_strings(rcall("sprintf", f"%{match[1] or 's'}", run_code(match[2], scope)))))
 
-    return re.sub(r"\$(?:\[([^]]*)\])?\{((?:[^{}]|\{[^{}]*\})*)\}", fill, "".join(map(str, string)))
+    return regex.sub(r"\$(?:\[([^]]*)\])?\{((?:[^{}]|\{(?2)\})*)\}", fill, "".join(map(str, string)))

@@ -177,6 +177,13 @@ def str_locate_all(string: Value, pattern: Value) -> Value:
     return named_like(string, [_location_matrix(row) for row in _all_matches(string, pattern)], "list")
 
 
+@builtin("loc")
+def invert_match(loc: Value) -> Value:
+    """From where the matches start and end, where the text between them does."""
+    starts, ends = (rcall("[", loc, True, name) for name in ("start", "end"))
+    return rcall("cbind", start=rcall("c", 0, rcall("+", ends, 1)), end=rcall("c", rcall("-", starts, 1), -1))
+
+
 def splice(text: str, matches: Sequence[Match], new: Sequence[str | None]) -> str | None:
     """`text` with each match replaced."""
     if None in new:

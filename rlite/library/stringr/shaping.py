@@ -1,21 +1,20 @@
-"""Joining, cutting, padding, recasing and sorting strings."""
+"""Joining, cutting, padding and recasing strings."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
 import regex
 
-from rlite.evaluator import Choice, Dots, builtin
-from rlite.formatting.collation import collation_key
+from rlite.evaluator import Choice, Dots, builtin, rcall
 from rlite.formatting.text import display_width
 from rlite.library.base.texts import map_known, texts_of
+from rlite.library.rlang.languages import recasing
 from rlite.library.stringr.modifiers import WORD, map_rows, named_like, rows_of
-from rlite.values import List, RError, Value, Vector, coerce, dim_of, integers, logicals, names_of, strings
+from rlite.values import List, RError, Value, Vector, coerce, dim_of, strings
 
 
 def _whole(value: Value) -> list[int | None]:
@@ -193,8 +192,8 @@ def _sentences(text: str) -> str:
 
 
 def _declare_case(name: str, change: Callable[[str], str], doc: str) -> None:
-    def recase(string: Value) -> Vector:
-        return _each(string, change)
+    def recase(string: Value, locale: str) -> Vector:
+        return _each(string, recasing(change, locale))
 
     recase.__doc__ = doc
     builtin('string, locale = "en"', name=f"str_to_{name}")(recase)
@@ -228,58 +227,7 @@ def str_escape(string: Value) -> Vector:
     return _each(string, lambda text: re.sub(r"([.^$\\|*+?{}\[\]()])", r"\\\1", text))
 
 
-def _sort_keys(texts: list[Any], numeric: bool) -> list[Any]:
-    if numeric:
-        longest = max(map(len, filter(None, texts)), default=0)
-        texts = map_known(lambda text: re.sub(r"\d+", lambda run: run[0].zfill(longest), text), texts)
-    return map_known(collation_key(filter(None, texts)), texts)
-
-
-_ORDER = 'x, decreasing = FALSE, na_last = TRUE, locale = "en", numeric = FALSE'
-
-
-@builtin(_ORDER)
-def str_order(x: Value, decreasing: bool, na_last: Value, numeric: bool) -> Vector:
-    """The order that sorts the strings; with `numeric`, runs of digits compare as numbers."""
-    keys = _sort_keys(texts_of(x), numeric)
-    known = sorted((at for at, key in enumerate(keys) if key is not None), key=keys.__getitem__, reverse=decreasing)
-    missing = [at for at, key in enumerate(keys) if key is None]
-    return integers([at + 1 for at in missing * (na_last is False) + known + missing * (na_last is True)])
-
-
-def _taken(x: Value, positions: list[int]) -> Vector:
-    texts, names = texts_of(x), names_of(x)
-    return strings([texts[at] for at in positions], names and [names[at] for at in positions])
-
-
-@builtin(_ORDER)
-def str_sort(x: Value, decreasing: bool, na_last: Value, numeric: bool) -> Vector:
-    """The strings in order."""
-    return _taken(x, [at - 1 for at in str_order(x, decreasing, na_last, numeric).tolist()])
-
-
-@builtin('x, locale = "en", numeric = FALSE')
-def str_rank(x: Value, numeric: bool) -> Vector:
-    """The rank of each string; ties share the lowest."""
-    keys = _sort_keys(texts_of(x), numeric)
-    ranks = dict(reversed([(key, at) for at, key in enumerate(sorted(key for key in keys if key is not None), 1)]))
-    return integers(map(ranks.get, keys))
-
-
-@builtin('string, locale = "en", ignore_case = FALSE')
-def str_unique(string: Value, ignore_case: bool) -> Vector:
-    """The strings without their repeats."""
-    first: dict[str | None, int] = {}
-    for at, key in enumerate(map_known(str.casefold if ignore_case else str, texts_of(string))):
-        first.setdefault(key, at)
-    return _taken(string, list(first.values()))
-
-
-@builtin('x, y, locale = "en", ignore_case = FALSE')
-def str_equal(x: Value, y: Value, ignore_case: bool) -> Vector:
-    """Whether strings are the same, however their accents are encoded."""
-
-    def key(text: str) -> str:
-        return unicodedata.normalize("NFC", text.casefold() if ignore_case else text)
-
-    return logicals(map_rows(lambda a, b: key(a) == key(b), x=texts_of(x), y=texts_of(y)))
+@builtin("string, encoding")
+def str_conv(string: Value, encoding: str) -> Value:
+    """Text whose bytes are in another encoding, as UTF-8."""
+    return rcall("iconv", string, encoding, "UTF-8")

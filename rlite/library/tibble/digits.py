@@ -27,8 +27,18 @@ def _exponent(size: float) -> int:
     return floor(log10(size))
 
 
-def _decimal_parts(number: float, sigfig: int) -> _Parts:
+def _fixed_parts(number: float, decimals: int) -> _Parts:
+    """With negative `decimals`, at most so many."""
+    whole, _, fraction = f"{number:#.{min(abs(decimals), 300)}f}".partition(".")
+    if decimals < 0 and _is_close(number, round(number, -decimals)):
+        fraction = fraction.rstrip("0")
+    return _Parts(whole, decimals >= 0 or bool(fraction), fraction)
+
+
+def _decimal_parts(number: float, sigfig: int, fixed: int | None) -> _Parts:
     """Whole digits are never dropped; trailing zeros are, where nothing follows them."""
+    if fixed is not None:
+        return _fixed_parts(number, fixed)
     size, sign = abs(number), "-" * (number < 0)
     if size == 0:
         return _Parts("0")
@@ -42,21 +52,23 @@ def _decimal_parts(number: float, sigfig: int) -> _Parts:
     return _Parts(f"{sign}{whole}", has_point, digits[:decimals] if has_point else " " * decimals)
 
 
-def _scientific_parts(number: float, sigfig: int) -> _Parts:
+def _scientific_parts(number: float, sigfig: int, fixed: int | None) -> _Parts:
     if number == 0:
         return _Parts("0")
     exponent = _exponent(abs(number))
     mantissa = copysign(10.0 ** (log10(abs(number)) - exponent), number)  # its rounding decides the last digit
-    return _decimal_parts(mantissa, sigfig)._replace(exponent=exponent)
+    return _decimal_parts(mantissa, sigfig, fixed)._replace(exponent=exponent)
 
 
-def format_significant(numbers: Sequence[float | None], sigfig: int, scientific: bool) -> list[str]:
-    """`numbers` at a common width."""
+def format_significant(
+    numbers: Sequence[float | None], sigfig: int, scientific: bool, fixed: int | None = None
+) -> list[str]:
+    """`numbers` at a common width, with `fixed` decimals if that is given."""
     split = _scientific_parts if scientific else _decimal_parts
     parts = [
         _Parts("NA")
         if x is None
-        else split(x, sigfig)
+        else split(x, sigfig, fixed)
         if isfinite(x)
         else _Parts(str(x).replace("inf", "Inf").replace("nan", "NaN"))
         for x in numbers

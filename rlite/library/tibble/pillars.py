@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from rlite.evaluator import option, rcall
+from rlite.evaluator import builtin, option, rcall
 from rlite.formatting.text import display_width, escape, pad, widest
 from rlite.library.rlang.types import type_abbreviation, type_with_shape, without_asis
 from rlite.library.rlang.vectors import is_vector, leaf_columns
@@ -14,9 +14,12 @@ from rlite.syntax import quote_name
 from rlite.values import (
     List,
     Value,
+    as_float,
     as_int,
+    as_list,
     as_str,
     as_strings,
+    attr,
     box,
     dim_of,
     dimnames_of,
@@ -26,12 +29,14 @@ from rlite.values import (
     is_object,
     length,
     row_count,
+    with_attr,
+    with_class,
 )
 
 
 def pillar_option(name: str, default: int) -> int:
-    """The option `pillar.name` or `tibble.name`; Inf gives a large number."""
-    value = option(f"pillar.{name}", option(f"tibble.{name}", default))
+    """The option `pillar.name`, `tibble.name` or `dplyr.name`; Inf gives a large number."""
+    value = option(f"pillar.{name}", option(f"tibble.{name}", option(f"dplyr.{name}", default)))
     return 10**9 if value == float("inf") else as_int(value, name)
 
 
@@ -62,9 +67,14 @@ class Shaft:
         return [truncate(cell, width) for cell in cells]
 
 
+def _type_label(column: Value) -> str:
+    label = as_list(attr(column, "pillar")).get("label") if inherits(column, "pillar_num") else None
+    return f"<{type_with_shape(column)}>" if label is None else as_str(label)
+
+
 class Pillar:
     def __init__(self, title: str, column: Value) -> None:
-        self.title, self.type, self.shaft = title, f"<{type_with_shape(column)}>", shaft_of(column)
+        self.title, self.type, self.shaft = title, _type_label(column), shaft_of(column)
         shaft, full = self.shaft, widest(self.shaft.cells)
         least = shaft.least if shaft.least is not None else widest(shaft.narrow or shaft.cells)
         self.width = max(display_width(title), len(self.type), full)
@@ -96,6 +106,8 @@ def size_label(value: Value) -> str:
 
 def object_summary(value: Value) -> str:
     """The type of an element of a list column and, for a vector, its size."""
+    if inherits(value, "permutation"):
+        return f"permuttn[,{length(value.get('data'))}]"
     if inherits(value, "resample"):
         return as_str(rcall("obj_sum.resample", value))
     name = type_abbreviation(value)
@@ -113,6 +125,10 @@ def shaft_of(column: Value) -> Shaft:
         return Shaft(cells, "left", [f"<{type_abbreviation(item)}>" for item in column.data])
     if is_factor(column) or column.kind == "character":
         return _text_shaft(as_strings(column))
+    if inherits(column, "pillar_num"):
+        return _own_format_shaft(column)
+    if inherits(column, "summaryDefault"):
+        column = with_class(column, "table")
     if is_object(column) and not inherits(column, "numeric", "integer", "ts"):
         arguments = ["%Y-%m-%d %H:%M:%S"] if inherits(column, "POSIXt") else []
         texts = as_strings(rcall("format", column, *arguments)) if row_count(column) else []
@@ -136,7 +152,9 @@ def _clock_shaft(texts: list[str]) -> Shaft:
 
 def _text_shaft(texts: list[str | None]) -> Shaft:
     quoted = any(text is not None and (re.search(r'^ | $|^$|["\\]', text) or escape(text) != text) for text in texts)
-    cells = [" " * quoted + "<NA>" if text is None else escape(text, '"' * quoted) for text in texts]
+    cells = ["<NA>" if text is None else escape(text, '"' * quoted) for text in texts]
+    if quoted and widest(cells) > len("<NA>"):
+        cells = [" " * (text is None) + cell for text, cell in zip(texts, cells)]
     return Shaft(cells, least=pillar_option("min_chars", 3))
 
 
@@ -148,3 +166,35 @@ def _number_shaft(numbers: list[float | None]) -> Shaft:
     if len(decimal[0]) > pillar_option("max_dec_width", 13):
         return Shaft(scientific, "right")
     return Shaft(decimal, "right", scientific)
+
+
+def _own_format_shaft(column: Value) -> Shaft:
+    settings = as_list(attr(column, "pillar"))
+    sigfig, digits, scale, notation = map(settings.get, ("sigfig", "digits", "scale", "notation"))
+    numbers = [x if x is None or scale is None else x * as_float(scale) for x in column.tolist()]
+    if not numbers:
+        return Shaft([], "right")
+    sigfig = pillar_option("sigfig", 3) if sigfig is None else as_int(sigfig)
+    decimals = None if digits is None else as_int(digits)
+    cells = format_significant(numbers, max(sigfig, 1), notation == "sci", decimals)
+    if notation == "fit" and len(cells[0]) > pillar_option("max_dec_width", 13):
+        cells = format_significant(numbers, max(sigfig, 1), True, decimals)
+    return Shaft(cells, "right")
+
+
+@builtin("x", generic=True)
+def type_sum(x: Value) -> str:
+    """The short name of a type, as above a column."""
+    return type_with_shape(x)
+
+
+@builtin("x", generic=True)
+def obj_sum(x: Value) -> Value:
+    """The type and size of a value, as in a list column."""
+    return with_attr(object_summary(x), "short", type_abbreviation(x))
+
+
+@builtin("x", generic=True)
+def size_sum(x: Value) -> str:
+    """The size of a value, as in a list column."""
+    return size_label(x) if is_vector(x) else ""

@@ -22,7 +22,7 @@ from rlite.library.tidyr.columns import (
     tibble_like,
 )
 from rlite.library.tidyselect.selection import select_columns
-from rlite.values import Array, List, Value, attr, box, is_frame, logicals, names_of, row_count
+from rlite.values import Array, List, Value, attr, box, is_frame, logicals, names_of, row_count, strings
 from rlite.values.arrays import np
 from rlite.values.ordering import first_positions, group_positions
 
@@ -185,6 +185,7 @@ def unnest(
     names_sep: str | None,
     names_repair: Value,
     sep: str | None,
+    id: str | None,
 ) -> List:
     """Flattens lists of tables or vectors into rows and columns."""
     check_frame(data, "data")
@@ -194,5 +195,13 @@ def unnest(
     else:
         chosen = [name for name, column in data.items() if isinstance(box(column), List) and not is_frame(column)]
         deprecate("`cols` is now required when using `unnest()`.", f"ℹ Please use `cols = c({', '.join(chosen)})`.")
-    columns, size = unchopped(data.items(), chosen, row_count(data), keep_empty, ptype)
+    columns = data.items()
+    if id is not None and chosen:
+        deprecate(
+            "The `.id` argument of `unnest()` is deprecated as of tidyr 1.0.0.",
+            "ℹ Manually create column of names instead.",
+        )
+        labels = names_of(data.get(chosen[0])) or [str(row + 1) for row in range(row_count(data))]
+        columns.append((id, strings(labels)))
+    columns, size = unchopped(columns, chosen, row_count(data), keep_empty, ptype)
     return tibble_like(data, unpacked(columns, chosen, names_sep or sep, names_repair), size, names_repair)

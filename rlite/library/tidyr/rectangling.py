@@ -35,7 +35,7 @@ from rlite.values import (
 )
 from rlite.values.arrays import np
 
-_OPTIONS = "simplify = TRUE, names_repair = 'check_unique', ptype = NULL, transform = NULL"
+_CHANGES = "ptype = NULL, transform = NULL"
 
 
 def _is_list(value: Value) -> bool:
@@ -81,12 +81,13 @@ def _fields(item: Value, name: str, number: int, sep: str | None) -> dict[str, V
     return dict(zip(unique_names([own or str(at) for at, own in enumerate(names, 1)]), _elements(item)))
 
 
-@builtin(f"data, col, names_sep = NULL, strict = FALSE, {_OPTIONS}")
+@builtin(f"data, col, names_sep = NULL, simplify = TRUE, strict = FALSE, names_repair = 'check_unique', {_CHANGES}")
 def unnest_wider(
     data: Value,
     col: Promise | None,
     names_sep: str | None,
     simplify: Value,
+    strict: bool,
     names_repair: Value,
     ptype: Value,
     transform: Value,
@@ -98,6 +99,8 @@ def unnest_wider(
             continue
         items = column.data if _is_list(column) else chop(column)
         rows = [_fields(item, name, number, names_sep) for number, item in enumerate(items, 1)]
+        if not strict:  # JSON's empty array has no type
+            rows = [{n: None if _is_list(v) and not len(v) else v for n, v in row.items()} for row in rows]
         fields = {
             field: List([row.get(field) for row in rows]) for field in {field: 0 for row in rows for field in row}
         }
@@ -112,7 +115,10 @@ def _indices(items: list[Value]) -> List:
     return List([None if item is None else integers(np.arange(row_count(item)) + 1) for item in items])
 
 
-@builtin(f"data, col, values_to = NULL, indices_to = NULL, indices_include = NULL, keep_empty = FALSE, {_OPTIONS}")
+@builtin(
+    f"data, col, values_to = NULL, indices_to = NULL, indices_include = NULL, keep_empty = FALSE,"
+    f"names_repair = 'check_unique', simplify = TRUE, {_CHANGES}"
+)
 def unnest_longer(
     data: Value,
     col: Promise | None,
