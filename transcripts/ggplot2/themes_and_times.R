@@ -22,3 +22,11 @@ base + geom_line(aes(colour = shoe), key_glyph = draw_key_rect)
 get_alt_text(base + labs(alt = "Four runs"))
 scales::col_bin("Greens", c(0, 20), 4)(runs$km)
 scales::col_quantile(c("white", "black"), NULL, 2)(runs$km)
+
+# Parts print when a + is left out.
+theme(plot.title = element_text(size = rel(2), margin = margin(t = 4)), axis.line.y = element_line("grey"))
+theme(strip.text = element_blank(), legend.position = "top")
+element_rect(fill = "ivory")
+geom_boxplot(outlier.size = 3, varwidth = TRUE)
+names((base + geom_point() + geom_line() + geom_point())$layers)
+scales::label_math(2^.x)(c(3, NA))

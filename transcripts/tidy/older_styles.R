@@ -36,3 +36,10 @@ map_dbl(shuffles$perm, ~ coef(lm(yield ~ bed, .x))[[2]])
 # A variable does not hide the function of its name.
 median <- 3
 sapply(list(1:3, 4:9), median)
+
+tenth <- partial(round, digits = 1)
+tenth
+tenth(2.46)
+reshape2::recast(as.data.frame(plots), bed ~ variable, sum, id.var = "bed", measure.var = "yield")
+readxl::excel_sheets(readxl::readxl_example("deaths.xls"))
+str_count("Iğdır ili", coll("ı", ignore_case = TRUE, locale = "tr"))

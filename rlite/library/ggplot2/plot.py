@@ -127,7 +127,9 @@ def add(plot: List, part: Value, label: str = "object") -> List:
     if part is None:
         return plot
     if inherits(part, "Layer"):
-        return updated(plot, layers=List([*plot.get("layers").data, part]))
+        layers, name = plot.get("layers").items(), part.get("constructor")
+        layers.append((f"{name}...{len(layers) + 1}" if name in dict(layers) else name, part))
+        return updated(plot, layers=make_list([layer for _, layer in layers], [own for own, _ in layers]))
     if inherits(part, "Scale"):
         served = set(as_strings(part.get("aesthetics")))
         kept = [scale for scale in plot.get("scales").data if served.isdisjoint(as_strings(scale.get("aesthetics")))]

@@ -18,6 +18,12 @@ _ARROWED, _TURNED = "arrow=NULL arrow.fill=NULL", "orientation=NA"
 #: By constructor, the parameters of its geom and of its stat that are listed even when they were not given.
 _LISTED = {
     "geom_area": (f"{_TURNED} outline.type=upper {_JOINED}", _TURNED),
+    "geom_boxplot": ("", _TURNED),
+    "geom_dotplot": (
+        "binaxis=x stackdir=up stackratio=1 dotsize=1 stackgroups=FALSE na.rm=FALSE",
+        "binaxis=x binwidth=NULL binpositions=bygroup method=dotdensity origin=NULL right=TRUE width=0.9 drop=FALSE "
+        "na.rm=FALSE",
+    ),
     "geom_density": (f"outline.type=upper {_JOINED}", ""),
     "geom_histogram": (f"{_TURNED} {_MITRED}", f"binwidth=NULL bins=NULL {_TURNED}"),
     "geom_line": (f"{_TURNED} {_ARROWED} {_JOINED}", ""),
@@ -51,10 +57,21 @@ def _pairs(items: Fields) -> str:
 
 
 def _parameters(listed: str, known: str, given: Fields) -> str:
-    shown: Fields = dict(pair.split("=") for pair in f"na.rm=FALSE {listed}".split())
+    shown: Fields = dict(pair.split("=") for pair in ("na.rm=FALSE " * ("na.rm" not in listed) + listed).split())
     own = {name: item for name, item in given.items() if name in shown or name in known.split()}
     # A smoother's model is listed last.
     return _pairs(shown | dict(sorted(own.items(), key=lambda pair: {"method": 1, "formula": 2}.get(pair[0], 0))))
+
+
+def _box_parameters(given: Fields) -> str:
+    shown: Fields = {"outliers": given.get("outliers", True)}
+    for part in ("outlier", "whisker", "staple", "median", "box"):
+        names = "colour fill shape size stroke alpha" if part == "outlier" else "colour linetype linewidth"
+        shown[f"{part}_gp"] = make_list(
+            {name: given.get(f"{part}.{name}", 0.5 if name == "stroke" else None) for name in names.split()}
+        )
+    rest = f"notch=FALSE notchwidth=0.5 staplewidth=0 varwidth=FALSE na.rm=FALSE {_TURNED}"
+    return f"{_pairs(shown)}, {_parameters(rest, '', given)}"
 
 
 @builtin("x, ...", method=("print", "Layer"), visible=False)
@@ -65,10 +82,11 @@ def print_layer(x: List) -> List:
     of_geom, of_stat = _LISTED.get(parts["constructor"], ("", ""))
     if parts["mapping"] is not None:
         write_lines([f"mapping: {_pairs(fields(parts['mapping']))} "])
+    listed = _parameters(of_geom, "" if geom == "smooth" else GEOMS[geom].parameters, given)
     name = parts["constructor"] if parts["constructor"] in ("geom_col", "geom_function") else f"geom_{geom}"
     write_lines(
         [
-            f"{name}: {_parameters(of_geom, '' if geom == 'smooth' else GEOMS[geom].parameters, given)}",
+            f"{name}: {_box_parameters(given) if geom == 'boxplot' else listed}",
             f"stat_{stat}: {_parameters(of_stat, STATS[stat].parameters, given)}",
             f"position_{fields(parts['position'])['kind']} ",
         ]

@@ -19,13 +19,15 @@ from rlite.evaluator import (
     force,
     message,
     rcall,
+    write_lines,
 )
 from rlite.evaluator.conditions import Handler
 from rlite.library.purrr.plucking import mapper
 from rlite.library.rlang.lambdas import as_lambda
 from rlite.library.rlang.masks import data_mask
 from rlite.library.rlang.quosures import capture_dots, dynamic_dots
-from rlite.values import DOTS, Env, Value, as_str, make_call, make_list, strings
+from rlite.syntax import deparse
+from rlite.values import DOTS, Call, Env, Value, as_str, attr, make_call, make_list, strings, with_attrs
 
 _PASSING_ON = make_call(".f", DOTS)
 
@@ -134,4 +136,15 @@ def partial(f: Value, context: Context, fixed: LazyDots) -> Value:
         items = first + dots.items() + last
         return _call(function, Dots([arg for _, arg in items], tuple(name for name, _ in items)), inner)
 
-    return made_function("partialised", body)
+    written = [(name, quosure.expr) for name, quosure in before] + [("", DOTS)] + [(n, q.expr) for n, q in after]
+    code = Call(context.expr(".f"), [arg for _, arg in written], [name for name, _ in written])
+    return with_attrs(
+        made_function("partialised", body), {"class": ["purrr_function_partial", "function"], "body": code}
+    )
+
+
+@builtin("x, ...", method=("print", "purrr_function_partial"), visible=False)
+def print_partial(x: Value) -> Value:
+    """Prints the call that a partly applied function makes."""
+    write_lines(["<partialised>", "function (...) ", deparse(attr(x, "body"))])
+    return x

@@ -140,7 +140,13 @@ _OWN = ("delim", "escape_backslash", "escape_double")
 
 @builtin(
     f'file, {_COLUMNS}, quoted_na = TRUE, {_QUOTE}, comment = "", trim_ws = TRUE, {_ROWS}',
-    name=("read_csv", "read_csv2", "read_tsv"),
+    name="read_csv",
+    ignore=_IGNORED,
+)
+@builtin(
+    f'file, {_COLUMNS}, quoted_na = TRUE, {_QUOTE}, comment = "", trim_ws = TRUE, '
+    + _ROWS.replace(" progress,", "").replace("guess_max,", "guess_max, progress,"),
+    name=("read_csv2", "read_tsv"),
     ignore=_IGNORED,
 )
 @builtin(

@@ -62,7 +62,8 @@ def texts_of(file: Value, locale: Locale, is_table: bool = False) -> list[tuple[
     if not names or None in names:
         raise abort("`file` must be a string, raw vector or a connection.")
     if inherits(file, "AsIs") or any("\n" in name for name in names):
-        return [("", "\n".join(names).replace("\r\n", "\n"))]
+        text = "\n".join(names).replace("\r\n", "\n")
+        return [("", text.removesuffix("\n") + "\n" if is_table and text else text)]
     return [_file_text(name, locale, is_table) for name in names]
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from rlite.evaluator import Strings, builtin
+from rlite.evaluator import Strings, builtin, rcall
 from rlite.library.base.paths import resolve_path
 from rlite.library.readxl.cells import TYPES, cell_text, column_vector
 from rlite.library.readxl.ranges import Range, range_of
@@ -138,3 +138,11 @@ def read_excel(
         columns.append(column_vector(cells, kinds[place], top + has_header, left + place, from_1904))
     names = [names[place] for place in kept] if len(names) == len(kinds) else names
     return make_tibble(list(zip(repair_names(names, name_repair), columns)), len(body))
+
+
+@builtin("path = NULL")
+def readxl_example(path: Value) -> Value:
+    """The path of one of readxl's example workbooks, or the names of them all."""
+    if path is None:
+        return rcall("list.files", rcall("system.file", "extdata", package="readxl"))
+    return rcall("system.file", "extdata", path, package="readxl", mustWork=True)

@@ -182,3 +182,10 @@ def cast(
         (label, vec_slice(cells, np.arange(shape[0]) + at * shape[0])) for at, label in enumerate(axes[1].labels)
     ]
     return make_frame([*axes[0].keys.items(), *columns], shape[0])
+
+
+@builtin("data, formula, ..., id.var, measure.var")
+def recast(data: Value, formula: Value, dots: Dots, id_var: Value | None, measure_var: Value | None) -> Value:
+    """Melts data and casts it again."""
+    chosen = {name: each for name, each in (("id.vars", id_var), ("measure.vars", measure_var)) if each is not None}
+    return rcall("dcast", rcall("melt", data, **chosen), formula, *dots.unnamed(), **dots.named())

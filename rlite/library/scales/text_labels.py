@@ -16,7 +16,9 @@ from rlite.values import (
     Vector,
     as_doubles,
     as_strings,
+    box,
     make_call,
+    na_vector,
     names_of,
     strings,
 )
@@ -82,7 +84,9 @@ def label_math(format: Value, context: Context) -> Builtin:
     template = context.expr("expr") if context.supplied("expr") else make_call("^", 10.0, Symbol(".x"))
 
     def label(x: Value) -> List:
-        return List([_with_value(template, text) for text in as_strings(call_function(format, [x]))], kind="expression")
+        values = box(call_function(format, [x])).tolist()
+        labels = [na_vector() if value is None else _with_value(template, value) for value in values]
+        return List(labels, kind="expression")
 
     return r_function("x", label)
 

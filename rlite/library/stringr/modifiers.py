@@ -11,6 +11,7 @@ import regex
 from rlite.evaluator import Choice, builtin, reexport
 from rlite.library.base.patterns import Match, Pattern, from_perl
 from rlite.library.base.texts import map_known, recycled, texts_of
+from rlite.library.rlang.languages import recasing
 from rlite.values import (
     RError,
     Value,
@@ -56,7 +57,12 @@ def regular_expression(pattern: Value, ignore_case: bool, multiline: bool, comme
     return _modified(pattern, "regex", dict(zip(_FLAGS, (ignore_case, comments, dotall, multiline))))
 
 
-@builtin('pattern, ignore_case = FALSE, locale = "en"', name="coll")
+@builtin('pattern, ignore_case = FALSE, locale = "en"')
+def coll(pattern: Value, ignore_case: bool, locale: str) -> Value:
+    """A pattern that is matched literally, with the cases of a language."""
+    return _modified(pattern, "fixed", {"case_insensitive": ignore_case, "locale": locale})
+
+
 @builtin("pattern, ignore_case = FALSE")
 def fixed(pattern: Value, ignore_case: bool) -> Value:
     """A pattern that is matched literally."""
@@ -72,11 +78,16 @@ def boundary(type_: Choice, skip_word_none: Value) -> Value:
 
 
 @lru_cache(512)
-def _compile(source: str, flags: int, literal: bool) -> Pattern:
+def _compile(source: str, flags: int, literal: bool, locale: str) -> Pattern:
     if not source:
         return regex.compile(_BOUNDARIES["character"])
     if literal:
-        return regex.compile(regex.escape(source), flags)
+        # The regex module takes the dotted and the dotless i for one letter in every language.
+        cases = [recasing(change, locale) for change in (str.lower, str.upper)] * bool(flags & regex.IGNORECASE)
+        exact = regex.sub(
+            "[iIıİ]", lambda m: f"(?-i:{'|'.join([m[0], *[case(m[0]) for case in cases]])})", regex.escape(source)
+        )
+        return regex.compile(exact, flags)
     # ICU takes `[:alpha:]` on its own as a set, and its punctuation leaves out symbols such as `$` and `+`.
     icu = regex.sub(
         r"\[:(\^?)(\w+):\]", lambda m: rf"\{'P' if m[1] else 'p'}{{{'P' if m[2] == 'punct' else m[2]}}}", source
@@ -94,7 +105,8 @@ def patterns_of(pattern: Value) -> list[Pattern | None]:
     if inherits(pattern, "stringr_boundary"):
         return [regex.compile(_BOUNDARIES[as_str(options.get("type"))])]
     flags = sum(flag for name, flag in _FLAGS.items() if options.get(name) is True)
-    return map_known(lambda text: _compile(text, flags, inherits(pattern, "stringr_fixed")), texts_of(pattern))
+    literal, locale = inherits(pattern, "stringr_fixed"), as_str(options.get("locale") or "en")
+    return map_known(lambda text: _compile(text, flags, literal, locale), texts_of(pattern))
 
 
 def is_boundary(pattern: Value) -> bool:
