@@ -83,9 +83,8 @@ class Packages:
     def library(self, package: str) -> list[str]:
         """Attaches `package` and what comes with it. Returns those that were not attached before."""
         self.environment(package)
-        new = [
-            name for name in self.interp.catalog.attaches(package) if self.environment(name) not in self.search_path()
-        ]
+        labels = {env.label for env in self.search_path()}
+        new = [name for name in self.interp.catalog.attaches(package) if self.environment(name).label not in labels]
         for name in new:
             self.attach(self.environment(name))
         return new

@@ -22,7 +22,7 @@ PACKAGES = (
     *("MASS", "boot", "car", "carData", "faraway", "lmtest", "leaps", "glmnet", "HistData", "ISLR", "ISLR2", "dslabs"),
     *("tibble", "dplyr", "tidyr", "purrr", "stringr", "forcats", "lubridate", "readr", "readxl", "magrittr", "rlang"),
     *("tidyselect", "ggplot2", "scales", "gridExtra", "broom", "knitr", "tidyverse"),
-    *("glue", "hms", "modelr", "reshape2"),
+    *("compiler", "glue", "hms", "modelr", "reshape2"),
 )
 _TITLES = {package.lower(): package for package in PACKAGES}
 _ATTACHES = {

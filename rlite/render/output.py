@@ -1,7 +1,8 @@
-"""Writing pages as PNG, JPEG, SVG or PDF."""
+"""Writing pages as bitmaps, SVG, EPS or PDF."""
 
 from __future__ import annotations
 
+import io
 import logging
 import os
 import warnings
@@ -36,12 +37,20 @@ def _quietly() -> Iterator[None]:
 def save_pages(
     pages: Sequence[Drawable], target: str | os.PathLike[str] | IO[bytes], format: str, dpi: float = 96
 ) -> None:
-    """Draw `pages` to a path or a binary stream. Only "pdf" takes more than one."""
-    if format != "pdf" and len(pages) != 1:
+    """Draw `pages` to a path or a binary stream. Only "pdf", and "eps" to a stream, take more than one."""
+    if format not in ("pdf", "eps") and len(pages) != 1:
         raise ValueError(f"a {format} file holds one page, not {len(pages)}")
     with _quietly():
+        if format == "bmp":  # matplotlib cannot write it, but has Pillow
+            from PIL import Image
+
+            picture = io.BytesIO()
+            pages[0].to_figure().savefig(picture, format="png", dpi=dpi)
+            Image.open(picture).convert("RGB").save(target, "BMP")
+            return
         if format != "pdf":
-            pages[0].to_figure().savefig(target, format=format, dpi=dpi, **_UNDATED.get(format, {}))
+            for page in pages:
+                page.to_figure().savefig(target, format=format, dpi=dpi, **_UNDATED.get(format, {}))
             return
         from matplotlib.backends.backend_pdf import PdfPages
 

@@ -2,12 +2,41 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Invisible, Promise, builtin, current, expression_of, force, message, special
+from copy import copy
+
+from rlite.evaluator import (
+    Context,
+    Invisible,
+    Promise,
+    Strings,
+    builtin,
+    current,
+    expression_of,
+    force,
+    message,
+    rcall,
+    special,
+    write_lines,
+)
 from rlite.evaluator.control import operands
 from rlite.evaluator.walker import Dots
 from rlite.formatting.collation import collate
 from rlite.syntax import deparse, parse_one
-from rlite.values import Call, Env, List, RError, Symbol, Value, as_int, as_str, make_call, type_of, unsupported, warn
+from rlite.values import (
+    Call,
+    Env,
+    List,
+    RError,
+    Symbol,
+    Value,
+    as_int,
+    as_str,
+    as_strings,
+    make_call,
+    type_of,
+    unsupported,
+    warn,
+)
 
 _QUIET = "lib.loc warn.conflicts quietly verbose mask.ok attach.required"
 
@@ -32,18 +61,46 @@ def _package_name(package: Promise, character_only: bool) -> str:
     ignore=_QUIET,
     visible=False,
 )
-def library(package: Promise, character_only: bool, logical_return: bool) -> Value:
-    """Attaches a package, so that its functions and data mask those attached before."""
+def library(
+    package: Promise | None,
+    help_: Promise | None,
+    pos: Value,
+    character_only: bool,
+    logical_return: bool,
+    exclude: Strings | None,
+    include_only: Strings | None,
+) -> Value:
+    """Attaches a package, so that its functions and data mask those attached before. Alone, it lists the packages."""
+    if package is None:
+        if help_ is not None:
+            return rcall("help", package=_package_name(help_, character_only))
+        return write_lines(as_strings(packages(True)))
     name = _package_name(package, character_only)
     if logical_return:
-        return _try_attaching(name)
-    current().packages.library(name)
+        return _try_attaching(name, False, pos, exclude, include_only)
+    _attach_package(name, pos, exclude, include_only)
     return attached_packages()
 
 
-def _try_attaching(name: str, quietly: bool = False) -> bool:
+def _attach_package(name: str, pos: Value, exclude: Strings | None, include_only: Strings | None) -> None:
+    if exclude is not None and include_only is not None:
+        raise RError("only one of 'include.only' and 'exclude' can be used", None)
+    registry = current().packages
+    whole = registry.environment(name)
+    if absent := [each for each in include_only or () if each not in whole.vars]:
+        raise RError(f"object ‘{absent[0]}’ not found in namespace ‘{name}’")
+    position = search_names().index(pos) + 1 if type(pos) is str and pos in search_names() else as_int(pos, "pos")
+    if name in registry.library(name) and (position != 2 or exclude or include_only is not None):
+        registry.detach(whole)
+        part = copy(whole)
+        wanted = [each for each in whole.vars if each not in (exclude or ())] if include_only is None else include_only
+        part.vars = {each: whole.vars[each] for each in wanted}
+        registry.attach(part, position - 1)
+
+
+def _try_attaching(name: str, quietly: bool, pos: Value, exclude: Strings | None, include_only: Strings | None) -> bool:
     if current().catalog.title(name) == name:
-        current().packages.library(name)
+        _attach_package(name, pos, exclude, include_only)
         return True
     if not quietly:
         call = parse_one(
@@ -59,12 +116,14 @@ def _try_attaching(name: str, quietly: bool = False) -> bool:
     ignore=_QUIET,
     visible=False,
 )
-def require(package: Promise, quietly: bool, character_only: bool) -> bool:
+def require(
+    package: Promise, quietly: bool, character_only: bool, exclude: Strings | None, include_only: Strings | None
+) -> bool:
     """Attaches a package, and returns whether it could."""
     name = _package_name(package, character_only)
     if not quietly and name not in attached_packages():
         message(f"Loading required package: {name}")
-    return _try_attaching(name, quietly)
+    return _try_attaching(name, quietly, 2, exclude, include_only)
 
 
 @builtin("package, ..., quietly = FALSE", name="requireNamespace")
@@ -115,10 +174,10 @@ def search() -> Value:
     return search_names()
 
 
-@builtin("all.available = FALSE, lib.loc = NULL", name=".packages", visible=False)
-def packages() -> Value:
-    """The attached packages."""
-    return attached_packages()
+@builtin("all.available = FALSE, lib.loc = NULL", name=".packages", ignore="lib.loc", visible=False)
+def packages(all_available: bool) -> Value:
+    """The attached packages, or all that there are."""
+    return rcall("rownames", rcall("installed.packages")) if all_available else attached_packages()
 
 
 @builtin("what, pos = 2L, name, warn.conflicts = TRUE", visible=False)

@@ -54,6 +54,7 @@ def _declare_bitmap(name: str, suffix: str, own_formals: str = "") -> None:
 
 _declare_bitmap("png", "png")
 _declare_bitmap("jpeg", "jpeg", "quality = 75, ")
+_declare_bitmap("bmp", "bmp")
 _declare_bitmap("tiff", "tiff", "compression, ")
 
 
@@ -88,9 +89,9 @@ def svg(filename: str, width: float, height: float, pointsize: float, bg: Value)
     visible=False,
     ignore="family title fonts encoding horizontal paper pagecentre useKerning",
 )
-def postscript(file: str, bg: Value, width: float, height: float, pointsize: float) -> None:
-    """Sends the plot that follows to an encapsulated PostScript file, which dev.off() writes."""
-    _open(Device("postscript", width, height, pointsize, format="eps"), file, bg)
+def postscript(file: str, onefile: bool, bg: Value, width: float, height: float, pointsize: float) -> None:
+    """Sends the plots that follow to a PostScript file, which dev.off() writes."""
+    _open(Device("postscript", width, height, pointsize, format="eps", one_file=onefile), file, bg)
 
 
 @builtin("...", name=("dev.new", "x11", "X11"), visible=False)

@@ -24,6 +24,7 @@ PART_OF_R = (
     "parallel",
     "tools",
     "grid",
+    "compiler",
 )
 #: The releases whose behaviour rlite follows.
 _VERSIONS = {

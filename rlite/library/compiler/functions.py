@@ -1,0 +1,31 @@
+"""Asking for rlite's translation to Python, which otherwise waits until a function has run often."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from rlite.evaluator import builtin, current, session_state
+from rlite.values import Closure, Function, RError, Value
+
+
+@dataclass
+class Settings:
+    level: int = 3
+
+
+@builtin("f, options = NULL", ignore="options")
+def cmpfun(f: Value) -> Value:
+    """The same function, to be translated at its next call."""
+    if not isinstance(f, Function):
+        raise RError("cannot compile a non-function")
+    if isinstance(f, Closure) and f.code.runs >= 0:  # one under debug() or trace() stays as it is
+        f.code.runs = max(f.code.runs, current().hot_after)
+    return f
+
+
+@builtin("level", name="enableJIT")
+def enable_jit(level: int) -> int:
+    """Notes a level and gives the one before. rlite translates code that runs often at every level."""
+    settings = session_state(Settings)
+    before, settings.level = settings.level, settings.level if level < 0 else level
+    return before
