@@ -1,4 +1,4 @@
-"""Elastic-net paths for Gaussian, binomial and Poisson responses.
+"""Elastic-net paths for Gaussian, binomial, multinomial and Poisson responses.
 
 Friedman, Hastie and Tibshirani (2010), with the sequential strong rule of Tibshirani et al. (2012).
 """
@@ -11,6 +11,7 @@ import numpy as np
 from numpy import ndarray
 
 from rlite.numerics.coordinate_descent import Quadratic
+from rlite.numerics.multinomial_descent import MultinomialDescent, class_probabilities
 
 _HUGE = 9.9e35
 _SHORTEST_PATH = 5
@@ -44,7 +45,7 @@ class Path:
     """`failure` is "passes" or "active" if a limit cut the path short."""
 
     lambdas: list[float] = field(default_factory=list)
-    intercepts: list[float] = field(default_factory=list)
+    intercepts: list[float | ndarray] = field(default_factory=list)
     slopes: list[ndarray] = field(default_factory=list)
     explained: list[float] = field(default_factory=list)
     null_deviance: float = 0.0
@@ -66,6 +67,8 @@ def unit_deviances(family: str, y: ndarray, eta: ndarray) -> ndarray:
 
 
 def mean_of(family: str, eta: ndarray) -> ndarray:
+    if family == "multinomial":
+        return class_probabilities(eta)
     with np.errstate(over="ignore"):
         return eta if family == "gaussian" else np.exp(eta) if family == "poisson" else 1 / (1 + np.exp(-eta))
 
@@ -170,7 +173,10 @@ def _has_levelled_off(family: str, explained: list[float]) -> bool:
 
 
 def fit_path(family: str, x: ndarray, y: ndarray, weights: ndarray, offset: ndarray, settings: Settings) -> Path:
-    """The solutions at decreasing penalties, on the scale of the data. A binomial `y` holds proportions."""
+    """The solutions at decreasing penalties, on the scale of the data.
+
+    A binomial `y` holds proportions, and a multinomial one a column of them for each class.
+    """
     w, columns = weights / weights.sum(), x.shape[1]
     means = w @ x
     scales = np.sqrt(w @ np.square(x - means)) if settings.standardize else np.ones(columns)
@@ -181,7 +187,12 @@ def fit_path(family: str, x: ndarray, y: ndarray, weights: ndarray, offset: ndar
         centre = (w @ y) * settings.intercept
         scale = np.sqrt(w @ np.square(y - centre))
     limits = settings.limits * scales / scale
-    descent = _Descent(family, (x - centres) / scales, (y - centre) / scale, w, offset, limits, settings)
+    x, y = (x - centres) / scales, (y - centre) / scale
+    descent = (
+        MultinomialDescent(x, y, w, limits, settings)
+        if family == "multinomial"
+        else _Descent(family, x, y, w, offset, limits, settings)
+    )
     factors = settings.penalties * columns / settings.penalties.sum()
     path = Path(null_deviance=descent.null_deviance * scale**2 * weights.sum())
     given, penalty = settings.lambdas, 0.0
@@ -197,7 +208,7 @@ def fit_path(family: str, x: ndarray, y: ndarray, weights: ndarray, offset: ndar
         if descent.passes > settings.max_passes or len(descent.active) > settings.max_active:
             path.failure = "passes" if descent.passes > settings.max_passes else "active"
             break
-        slopes = descent.b * scale / scales
+        slopes = descent.b.T * scale / scales
         path.lambdas.append(penalty * scale)
         path.slopes.append(slopes)
         path.intercepts.append(centre + descent.b0 - slopes @ centres)
@@ -205,7 +216,7 @@ def fit_path(family: str, x: ndarray, y: ndarray, weights: ndarray, offset: ndar
         if descent.is_degenerate:
             break
         if given is None and step + 1 >= _SHORTEST_PATH:
-            full = np.count_nonzero(slopes) > settings.max_nonzero or path.explained[-1] > _SATURATED
+            full = np.atleast_2d(slopes).any(axis=0).sum() > settings.max_nonzero or path.explained[-1] > _SATURATED
             if full or _has_levelled_off(family, path.explained):
                 break
     if given is None and len(path.lambdas) > 2:

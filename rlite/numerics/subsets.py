@@ -106,14 +106,18 @@ class Search:
                     self._report(left, chosen[:size])
 
     def _best_swap(self, chosen: list[int]) -> tuple[int, int] | None:
-        """The column to take out and the one to put in, if that lowers the sum of squares."""
-        least, swap = self._leading(chosen)[0][-1] * (1 - 1e-12), None
+        """The column to take out and the one to put in, if any swap lowers the sum of squares.
+
+        R takes the newcomer that explains most of what the others leave, which need not give the least sum.
+        """
+        most, swap = 0.0, None
         for out in chosen[self.forced :]:
             rest = [column for column in chosen if column != out]
             found = self._additions(rest)
-            if found and found[0][1] != out:
+            if found and found[0][1] != out and found[0][0] < self._leading(chosen)[0][-1] * (1 - _TIE):
                 self._report_additions(rest, found)
-                least, swap = (found[0][0], (out, found[0][1])) if found[0][0] < least else (least, swap)
+                gain = self._leading(rest)[0][-1] - found[0][0]
+                most, swap = (gain, (out, found[0][1])) if gain > most else (most, swap)
         return swap
 
     def replace_sequentially(self) -> None:

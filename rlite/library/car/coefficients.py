@@ -28,6 +28,7 @@ from rlite.library.stats.coefficient_tables import (
     digits_or,
     formatted,
     print_coefficients,
+    rounded,
     stars_or_option,
     table_options,
 )
@@ -68,7 +69,9 @@ def _call_lines(models: Sequence[Value]) -> list[str]:
     return ["\n  ".join(re.findall(rf".{{1,{room + 1}}}$|.{{1,{room}}}[ ,]|[^ ,]+", text)) for text in texts]
 
 
-def _print_comparison(blocks: Array, kinds: list[str], labels: list[str], columns: list[str], digits: int) -> None:
+def _print_comparison(
+    blocks: Array, aliased: Array, kinds: list[str], labels: list[str], columns: list[str], digits: int
+) -> None:
     """An estimate and its standard error share their decimals across the models."""
     cells, known = np.full(blocks.shape, "", object), ~np.isnan(blocks)
 
@@ -77,13 +80,16 @@ def _print_comparison(blocks: Array, kinds: list[str], labels: list[str], column
 
     for block, texts, chosen in zip(blocks, cells, rows("estimate", "SE")):
         texts[chosen] = formatted(block[chosen], digits)
-    cells[rows("z")] = formatted(blocks[rows("z")], digits)
+    cells[rows("z")] = formatted(rounded(blocks[rows("z")], digits - 1), print_style().digits)
     cells[rows("Pr(>|z|)")] = as_strings(rcall("format.pval", blocks[rows("Pr(>|z|)")], digits=max(digits - 1, 1)))
+    cells[:, 0][aliased] = "aliased"
     print_default(make_matrix(cells.reshape(-1, len(columns)), labels, columns), quote=False, right=True)
 
 
 @builtin("..., se = TRUE, zvals = FALSE, pvals = FALSE, vcov. = NULL, print = TRUE, digits = 3", name="compareCoefs")
-def compare_coefs(dots: Dots, se: bool, zvals: bool, pvals: bool, vcov_: Value, print_: bool, digits: int) -> Value:
+def compare_coefs(
+    context: Context, dots: Dots, se: bool, zvals: bool, pvals: bool, vcov_: Value, print_: bool, digits: int
+) -> Value:
     """Prints the coefficients of several models side by side."""
     covariances = vcov_.data if isinstance(vcov_, List) else [vcov_] * len(dots)
     if not dots or len(covariances) != len(dots):
@@ -102,10 +108,13 @@ def compare_coefs(dots: Dots, se: bool, zvals: bool, pvals: bool, vcov_: Value, 
         [f"Model {j + 1}" for j in range(len(models))],
     )
     table = make_matrix(blocks.reshape(-1, len(models)), labels, columns)
+    if vcov_ is not None:
+        write(f"Standard errors computed by {context.label('vcov.')}")
     if not print_:
-        return table
+        return Invisible(table)
     write("Calls:\n" + "\n".join(_call_lines([*dots])) + "\n\n")
-    _print_comparison(blocks, kinds, labels, columns, digits)
+    aliased = np.array([[name in model.names for model in models] for name in names]) & np.isnan(blocks[:, 0])
+    _print_comparison(blocks, aliased, kinds, labels, columns, digits)
     return Invisible(table)
 
 

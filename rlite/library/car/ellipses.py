@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from rlite.evaluator import generic, rcall
+from rlite.evaluator import Context, Dots, builtin, generic, rcall
 from rlite.library.car.canvas import palette, settings, start_plot
 from rlite.library.car.labels import identify
 from rlite.library.graphics.arguments import Args, drawing
-from rlite.library.stats.estimates import estimates_of, residual_df
+from rlite.library.stats.estimates import Estimates, estimates_of, residual_df
+from rlite.library.stats.model_frame import frame_of_call
 from rlite.numerics.plot_smoothers import t_covariance
 from rlite.values import (
     Array,
+    Call,
     RError,
     Value,
     as_doubles,
@@ -19,13 +21,15 @@ from rlite.values import (
     as_matrix,
     as_strings,
     box,
+    dim_of,
     dimnames_of,
     factor_codes,
+    is_call,
     levels_of,
+    make_call,
     make_list,
     make_matrix,
     type_of,
-    unsupported,
 )
 from rlite.values.arrays import np
 
@@ -134,6 +138,42 @@ def data_ellipse(args: Args) -> Value:
     return results[0] if groups is None else make_list(results, labels)
 
 
+@builtin(
+    "formula, data, subset, weights, xlab, ylab, ...",
+    method=("dataEllipse", "formula"),
+    ignore="subset weights",
+    visible=False,
+)
+def data_ellipse_formula(
+    context: Context, formula: Call, data: Value | None, xlab: Value | None, ylab: Value | None, dots: Dots
+) -> Value:
+    """Draws the data ellipses of `y ~ x`, or of `y ~ x | group`."""
+    if len(formula.args) == 2 and is_call(formula.args[1], "|"):
+        formula = Call(formula.fn, [formula.args[0], make_call("+", *formula.args[1].args)], None, formula.attrs)
+    frame = frame_of_call(context, formula, data, ("weights",))
+    variables = {name: column for name, column in frame.items() if name != "(weights)"}
+    if len(variables) not in (2, 3):
+        raise RError("the formula must be 'y ~ x' or 'y ~ x | group'")
+    (up, across, *_), given = variables, dict(zip(("y", "x", "groups"), variables.values()))
+    given |= {"xlab": across if xlab is None else xlab, "ylab": up if ylab is None else ylab}
+    weights = {} if frame.get("(weights)") is None else {"weights": frame.get("(weights)")}
+    return rcall("car::dataEllipse", given.pop("x"), **given, **weights, **dots.named())
+
+
+def _combined(estimates: Estimates, combinations: Value) -> Estimates:
+    """Two linear combinations of the coefficients, given as the rows of a matrix or as text."""
+    if type_of(combinations) == "character":
+        names, rows = (
+            as_strings(combinations),
+            as_matrix(rcall("car::makeHypothesis", estimates.names, combinations))[:, :-1],
+        )
+    else:
+        names, rows = dimnames_of(combinations)[0] if dim_of(combinations) else None, as_matrix(combinations)
+    if rows.shape != (2, len(estimates.names)):
+        raise RError("the hypothesis matrix must have two rows, and a column for each coefficient")
+    return Estimates(names or ["L1", "L2"], rows @ estimates.values, rows @ estimates.covariance @ rows.T)
+
+
 @drawing(
     f"model, which.coef, vcov., L, levels = 0.95, Scheffe = FALSE, dfn, chisq, xlab, ylab, draw = TRUE, add,"
     f"{_STYLE}, ...",
@@ -142,9 +182,10 @@ def data_ellipse(args: Args) -> Value:
 def confidence_ellipse(args: Args) -> Value:
     """Draws the joint confidence region of two coefficients, by default the first two slopes."""
     model = args["model"]
-    if "L" in args:
-        raise unsupported("the argument 'L' of confidenceEllipse")
     estimates = estimates_of(model, args.get("vcov."))
+    count = estimates.known.sum()
+    if "L" in args:
+        estimates = _combined(estimates, args["L"])
     which = args.value(
         "which.coef", [2, 3] if len(estimates.names) > 2 and estimates.names[0] == "(Intercept)" else [1, 2]
     )
@@ -153,7 +194,7 @@ def confidence_ellipse(args: Args) -> Value:
         raise RError("'which.coef' must pick two of the coefficients")
     pair, levels = estimates.take(places.astype(int) - 1), args.numbers("levels")
     is_known = args.flag("chisq", False)
-    dimensions = args.number("dfn", estimates.known.sum() if args.flag("Scheffe") else 2)
+    dimensions = args.number("dfn", count if args.flag("Scheffe") else 2)
     radii = _radii(levels, dimensions, np.inf if is_known else residual_df(model))
     outlines = [_outline(pair.values, pair.covariance, radius, args) for radius in radii]
     if args.flag("draw"):

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from rlite.evaluator import Choice, Dots, Doubles, builtin, print_default, rcall, write
-from rlite.library.glmnet.methods import family_of
-from rlite.library.glmnet.paths import binomial_response, family_name
+from rlite.library.glmnet.methods import family_of, likeliest
+from rlite.library.glmnet.paths import family_name, response_of
 from rlite.library.stats.model_printing import plain
 from rlite.numerics.elastic_net import area_under_curve, mean_of, unit_deviances
+from rlite.numerics.multinomial_descent import multinomial_deviances
 from rlite.values import (
     Array,
     List,
     RError,
     Value,
     Vector,
-    as_doubles,
+    as_array,
     as_matrix,
     attr,
+    coerce,
+    dim_of,
     dimnames_of,
     doubles,
     inherits,
     make_array,
+    make_factor,
     make_list,
     names_of,
     strings,
@@ -32,19 +36,25 @@ MEASURES = {
     "gaussian": ("mse", "deviance", "mae"),
     "binomial": ("deviance", "class", "auc", "mse", "mae"),
     "poisson": ("deviance", "mse", "mae"),
+    "multinomial": ("deviance", "class", "mse", "mae"),
 }
 _TITLES = {"mse": "Mean-Squared Error", "mae": "Mean Absolute Error", "class": "Misclassification Error", "auc": "AUC"}
-_DEVIANCES = {"gaussian": "Mean-squared Error", "binomial": "Binomial Deviance", "poisson": "Poisson Deviance"}
 #: Probabilities are kept this far from 0 and 1, in odds, so that one case cannot make a deviance infinite.
 _LARGEST_ODDS = 99999
 
 
 def measure_title(measure: str, family: str) -> str:
-    return _TITLES.get(measure, _DEVIANCES[family])
+    return _TITLES.get(measure, "Mean-squared Error" if family == "gaussian" else f"{family.title()} Deviance")
 
 
 def case_losses(measure: str, family: str, y: Array, eta: Array) -> Array:
     mu = mean_of(family, eta)
+    if family == "multinomial":
+        if measure == "deviance":
+            return multinomial_deviances(y, eta, 1 / (1 + _LARGEST_ODDS))
+        if measure == "class":
+            return 1 - np.take_along_axis(y[..., 0], likeliest(eta), axis=1)
+        return (np.abs(y - mu) ** (1 + (measure == "mse"))).sum(axis=1)
     if family != "binomial":
         return unit_deviances(family, y, eta) if measure == "deviance" else np.abs(y - mu) ** (1 + (measure == "mse"))
     if measure == "deviance":
@@ -55,7 +65,7 @@ def case_losses(measure: str, family: str, y: Array, eta: Array) -> Array:
 def _linear_predictors(model: Value, newx: Value, family: str, dots: Dots) -> tuple[Value, str]:
     """`model` is a fit, or a matrix of predictions in `family`."""
     if not inherits(model, "glmnet", "cv.glmnet"):
-        return rcall("as.matrix", model), family_name(family)
+        return model if len(dim_of(model) or ()) == 3 else rcall("as.matrix", model), family_name(family)
     return rcall("predict", model, newx, **dots.named()), family_of(model.get("glmnet.fit") or model)
 
 
@@ -67,16 +77,18 @@ def _linear_predictors(model: Value, newx: Value, family: str, dots: Dots) -> tu
 def assess(object_: Value, newx: Value, newy: Value, weights: Doubles | None, family: Choice, dots: Dots) -> List:
     """Every measure of prediction error that suits the family, at each penalty."""
     predicted, family = _linear_predictors(object_, newx, family, dots)
-    y, w = binomial_response(newy)[:2] if family == "binomial" else (as_doubles(newy), np.ones(len(as_doubles(newy))))
-    eta = as_matrix(predicted)
-    if len(eta) != len(y) or (weights is not None and len(weights) != len(y)):
+    (y, w, _), eta, steps = response_of(family, newy), as_array(coerce(predicted, "double")), dimnames_of(predicted)[-1]
+    if eta.shape[:-1] != y.shape or (weights is not None and len(weights) != len(y)):
         raise RError("the predictions, 'newy' and 'weights' must have the same number of rows")
     w, results = w if weights is None else w * weights, {}
     for measure in ("mse", "mae") if family == "gaussian" else MEASURES[family]:
         if measure == "auc":
             values = doubles([area_under_curve(y, scores, w) for scores in eta.T])
         else:
-            values = doubles(w @ case_losses(measure, family, y[:, None], eta) / w.sum(), dimnames_of(predicted)[1])
+            values = doubles(
+                w @ case_losses(measure, family, y[..., None], eta) / w.sum(),
+                None if (measure, family) == ("class", "multinomial") else steps,
+            )
         results[measure] = with_attr(values, "measure", measure_title(measure, family))
     return make_list(results)
 
@@ -85,19 +97,16 @@ def assess(object_: Value, newx: Value, newy: Value, weights: Doubles | None, fa
 def confusion(object_: Value, newx: Value, newy: Value, family: Choice, dots: Dots) -> Value:
     """The table of predicted against true classes, at each penalty."""
     predicted, family = _linear_predictors(object_, newx, family, dots)
-    if family != "binomial":
+    if family not in ("binomial", "multinomial"):
         raise RError("confusion available only for binomial or multinomial family")
-    y, _, names = binomial_response(newy)
+    (y, _, names), eta = response_of(family, newy), as_array(coerce(predicted, "double"))
     classes = strings(names or ["1", "2"])
-    if len(classes) != 2:
-        raise RError("'newy' must have two classes")
-    truth = classes.take((y > 0.5).astype(int))
-    tables = [
-        rcall("table", **{"Predicted": classes.take((eta > 0).astype(int)), "True": truth})
-        for eta in as_matrix(predicted).T
-    ]
+    if len(classes) != (2 if eta.ndim == 2 else eta.shape[1]):
+        raise RError("'newy' must have the classes of the fit")
+    truth = make_factor((y > 0.5).astype(int) if y.ndim == 1 else y.argmax(axis=1), classes)
+    tables = [rcall("table", **{"Predicted": classes.take(chosen), "True": truth}) for chosen in likeliest(eta).T]
     tables = [with_class(table, "confusion.table", "table") for table in tables]
-    return tables[0] if len(tables) == 1 else make_list(tables, dimnames_of(predicted)[1])
+    return tables[0] if len(tables) == 1 else make_list(tables, dimnames_of(predicted)[-1])
 
 
 @builtin("x, digits = 4L, ...", method=("print", "confusion.table"), visible=False)

@@ -20,7 +20,7 @@ from rlite.values import (
     as_bool,
     as_doubles,
     as_float,
-    as_integers,
+    as_list,
     as_matrix,
     as_strings,
     dim_of,
@@ -28,6 +28,7 @@ from rlite.values import (
     doubles,
     inherits,
     is_numeric,
+    make_array,
     make_call,
     make_frame,
     make_list,
@@ -42,10 +43,34 @@ def family_of(fit: Value) -> str:
     return next((name for name, kind in CLASSES.items() if inherits(fit, kind)), "gaussian")
 
 
+def slope_matrices(fit: List) -> list[Value]:
+    """One, or for a multinomial fit one for each class."""
+    return list(as_list(fit.get("beta")).data) if inherits(fit, "multnet") else [fit.get("beta")]
+
+
 def coefficients_at(fit: List, penalties: Array | None) -> Array:
-    """A column for each penalty, with the intercept first."""
-    path = np.vstack([as_doubles(fit.get("a0")), as_matrix(fit.get("beta"))])
+    """A column for each penalty, with the intercept first; for a multinomial fit, such a matrix for each class."""
+    slopes = slope_matrices(fit)
+    intercepts = as_doubles(fit.get("a0")).reshape(-1, len(slopes)).T
+    path = np.array([np.vstack([first, as_matrix(rest)]) for first, rest in zip(intercepts, slopes)])
+    path = path if inherits(fit, "multnet") else path[0]
     return path if penalties is None else path @ interpolation(as_doubles(fit.get("lambda")), penalties)
+
+
+def linear_predictors(x: Array, b: Array) -> Array:
+    """By case, by class if there are several, and by penalty."""
+    return b[0] + x @ b[1:] if b.ndim == 2 else np.stack([linear_predictors(x, own) for own in b], axis=1)
+
+
+def likeliest(eta: Array) -> Array:
+    """The position of the class that each case is given at each penalty."""
+    return (eta > 0).astype(int) if eta.ndim == 2 else eta.round(12).argmax(axis=1)
+
+
+def _coefficient_report(b: Array, kind: str, names: list[str] | None, labels: list[str] | None) -> Value:
+    if kind == "coefficients":
+        return sparse(make_matrix(b, ["(Intercept)", *(names or ())], labels))
+    return make_list([np.flatnonzero(column) + 1 if column.any() else None for column in b[1:].T], labels)
 
 
 def _refitted(fit: List, penalties: Array, dots: Dots, env: Env) -> List:
@@ -85,28 +110,30 @@ def predict(
         raise RError("non-numeric argument to binary operator")
     penalties = None if s is None else as_doubles(s)
     fit = _refitted(object_, penalties, dots, context.caller) if exact and penalties is not None else object_
-    b, (names, labels) = coefficients_at(fit, penalties), dimnames_of(fit.get("beta"))
+    b, (names, labels) = coefficients_at(fit, penalties), dimnames_of(slope_matrices(fit)[0])
     if s is not None:
         labels = names_of(s) or ["s=" + text for text in as_strings(rcall("format", s))]
-    if type_ == "coefficients":
-        return sparse(make_matrix(b, ["(Intercept)", *(names or ())], labels))
-    if type_ == "nonzero":
-        return make_list([np.flatnonzero(column) + 1 if column.any() else None for column in b[1:].T], labels)
+    classes = as_strings(fit.get("classnames")) or ["1", "2"]
+    if type_ in ("coefficients", "nonzero"):
+        if b.ndim == 2:
+            return _coefficient_report(b, type_, names, labels)
+        return make_list([_coefficient_report(own, type_, names, labels) for own in b], classes)
     if newx is None:
         raise RError("You need to supply a value for 'newx'")
     newx = predictor_matrix(newx)
     x = as_matrix(newx) if dim_of(newx) else as_doubles(newx)[None, :]
-    if x.shape[1] != len(b) - 1:
-        raise RError(f"The number of variables in newx must be {len(b) - 1}")
-    eta, family = b[0] + x @ b[1:], family_of(fit)
+    if x.shape[1] != b.shape[-2] - 1:
+        raise RError(f"The number of variables in newx must be {b.shape[-2] - 1}")
+    eta, family = linear_predictors(x, b), family_of(fit)
     if as_bool(fit.get("offset")):
         if newoffset is None or not len(newoffset):
             raise RError("No newoffset provided for prediction, yet offset used in fit of glmnet", None)
         eta += np.resize(newoffset, len(x))[:, None]
-    if type_ == "class" and family == "binomial":
-        eta = np.array(as_strings(fit.get("classnames")) or ["1", "2"], object)[(eta > 0).astype(int)]
     rows = dimnames_of(newx)[0] if dim_of(newx) else None
-    return make_matrix(mean_of(family, eta) if type_ == "response" else eta, rows, labels)
+    if type_ == "class" and family in ("binomial", "multinomial"):
+        return make_matrix(np.array(classes, object)[likeliest(eta)], rows if eta.ndim == 2 else None, labels)
+    values = mean_of(family, eta) if type_ == "response" else eta
+    return make_matrix(values, rows, labels) if eta.ndim == 2 else make_array(values, [rows, classes, labels])
 
 
 @builtin("object, s = NULL, exact = FALSE, ...", method=("coef", "glmnet"))
@@ -125,7 +152,7 @@ def deviance(object_: List) -> Value:
 def summary(object_: List) -> Value:
     """The length, class and mode of each component."""
     table = rcall("summary.default", object_)
-    return rcall("[<-", table, "beta", "Mode", value="S4")
+    return table if inherits(object_, "multnet") else rcall("[<-", table, "beta", "Mode", value="S4")
 
 
 def print_call(fit: List) -> None:
@@ -151,22 +178,27 @@ def print_path(x: List, digits: int | None) -> Value:
 )
 def plot_path(x: List, xvar: Choice, label: bool, sign_lambda: float, dots: Dots) -> None:
     """Draws each coefficient along the path, with the number that are not zero on top."""
-    beta = as_matrix(x.get("beta"))
+    titles = [f"Coefficients: Response {name}" for name in names_of(x.get("beta")) or ()]
+    for beta, title in zip(slope_matrices(x), titles if inherits(x, "multnet") else ["Coefficients"]):
+        _draw_path(x, as_matrix(beta), xvar, label, sign_lambda, {"ylab": title} | dots.named())
+
+
+def _draw_path(x: List, beta: Array, xvar: str, label: bool, sign_lambda: float, options: dict[str, Value]) -> None:
     shown = np.flatnonzero(beta.any(axis=1))
     if not len(shown):
         warn("No plot produced since all coefficients zero")
         return
+    if len(shown) == 1:
+        warn("1 or less nonzero coefficients; glmnet plot is not meaningful")
     index, xlab = {
         "lambda": (sign_lambda * np.log(as_doubles(x.get("lambda"))), penalty_label(sign_lambda)),
         "norm": (np.abs(beta).sum(axis=0), "L1 Norm"),
         "dev": (as_doubles(x.get("dev.ratio")), "Fraction Deviance Explained"),
     }[xvar]
-    rcall(
-        "matplot", index, beta[shown].T, **{"lty": 1, "xlab": xlab, "ylab": "Coefficients", "type": "l"} | dots.named()
-    )
+    rcall("matplot", index, beta[shown].T, **{"lty": 1, "xlab": xlab, "type": "l"} | options)
     ticks, rising = as_doubles(rcall("pretty", index)), xvar != "lambda" or sign_lambda < 0
     steps = np.searchsorted(index, ticks) if rising else np.searchsorted(-index, -ticks)
-    rcall("axis", 3, at=ticks, labels=as_integers(x.get("df"))[steps.clip(0, len(index) - 1)], tcl=NA_REAL)
+    rcall("axis", 3, at=ticks, labels=np.count_nonzero(beta, axis=0)[steps.clip(0, len(index) - 1)], tcl=NA_REAL)
     if label:
         rcall("text", np.full(len(shown), index[-1]), beta[shown, -1], shown + 1, cex=0.5, pos=4 if rising else 2)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Context, Doubles, Integers, builtin, match_choice, rcall
+from rlite.evaluator import Choice, Context, Doubles, Integers, builtin, match_choice, rcall
 from rlite.library.glmnet.sparse import sparse
 from rlite.numerics.elastic_net import Path, Settings, fit_path
 from rlite.values import (
@@ -30,7 +30,7 @@ from rlite.values import (
 )
 from rlite.values.arrays import np
 
-CLASSES = {"gaussian": "elnet", "binomial": "lognet", "poisson": "fishnet"}
+CLASSES = {"gaussian": "elnet", "binomial": "lognet", "poisson": "fishnet", "multinomial": "multnet"}
 
 
 def predictor_matrix(x: Value) -> Value:
@@ -50,10 +50,30 @@ def binomial_response(y: Value) -> tuple[Array, Array, list[str] | None]:
     return np.where(codes < 0, np.nan, codes), np.ones(len(codes)), levels_of(classes)
 
 
+def multinomial_response(y: Value) -> tuple[Array, Array, list[str] | None]:
+    """The proportions with a column for each class, the numbers of trials, and the names of the classes."""
+    if len(dim_of(y) or ()) == 2 and as_matrix(y).shape[1] > 1:
+        counts = as_matrix(y)
+        totals, names = counts.sum(axis=1), dimnames_of(y)[1] or [str(k + 1) for k in range(counts.shape[1])]
+        return counts / np.where(totals > 0, totals, 1)[:, None], totals, names
+    classes = rcall("as.factor", rcall("drop", y))
+    codes = factor_codes(classes)[:, None]
+    indicators = np.where(codes < 0, np.nan, codes == np.arange(len(levels_of(classes))))
+    return indicators, np.ones(len(codes)), levels_of(classes)
+
+
+def response_of(family: str, y: Value) -> tuple[Array, Array, list[str] | None]:
+    """The response as numbers, the numbers of trials, and the names of any classes."""
+    if family in ("binomial", "multinomial"):
+        return (binomial_response if family == "binomial" else multinomial_response)(y)
+    values = as_matrix(predictor_matrix(y))[:, 0]
+    return values, np.ones(len(values)), None
+
+
 def family_name(family: Value) -> str:
     if type_of(family) != "character":
         raise unsupported("a family object in glmnet")
-    name = match_choice(family, (*CLASSES, "multinomial", "cox", "mgaussian"))
+    name = match_choice(family, (*CLASSES, "cox", "mgaussian"))
     if name not in CLASSES:
         raise unsupported(f'glmnet with family = "{name}"')
     return name
@@ -66,8 +86,8 @@ def _check_response(family: str, y: Array, is_counted: bool, centred: bool) -> N
         raise RError("y is constant; gaussian glmnet fails at standardization step")
     if family == "poisson" and ((y < 0).any() or not y.any()):
         raise RError("negative responses encountered;  not permitted for Poisson family")
-    if family == "binomial":
-        rarest = min(np.count_nonzero(y), np.count_nonzero(1 - y))
+    if family in ("binomial", "multinomial"):
+        rarest = np.count_nonzero(y if y.ndim == 2 and y.shape[1] > 1 else np.c_[y, 1 - y], axis=0).min()
         if rarest <= (not is_counted):
             raise RError("one multinomial or binomial class has 1 or 0 observations; not allowed")
         if rarest < 8 and not is_counted:
@@ -99,13 +119,29 @@ def _failure_code(path: Path, settings: Settings) -> int:
     return code
 
 
+def _coefficient_parts(path: Path, names: list[str], classes: list[str] | None) -> dict[str, Value]:
+    """With several classes, each has a row of intercepts and a matrix of slopes."""
+    slopes, intercepts = np.stack(path.slopes, axis=-1), np.array(path.intercepts).T
+    steps = [f"s{step}" for step in range(len(path.lambdas))]
+    if slopes.ndim == 2:
+        beta = sparse(make_matrix(slopes, names, steps))
+        return {"a0": doubles(intercepts, steps), "beta": beta, "df": np.count_nonzero(slopes, axis=0)}
+    return {
+        "a0": make_matrix(intercepts - intercepts.mean(axis=0), classes, steps),
+        "beta": make_list([sparse(make_matrix(own, names, steps)) for own in slopes], classes),
+        "dfmat": make_matrix(np.count_nonzero(slopes, axis=1).astype(float), classes, steps),
+        "df": slopes.any(axis=0).sum(axis=0),
+    }
+
+
 @builtin(
     'x, y, family = "gaussian", weights = NULL, offset = NULL, alpha = 1, nlambda = 100, lambda.min.ratio,'
     "lambda = NULL, standardize = TRUE, intercept = TRUE, thresh = 1e-07, dfmax = NULL, pmax = NULL,"
     "exclude = NULL, penalty.factor, lower.limits = -Inf, upper.limits = Inf, maxit = 1e+05, type.gaussian,"
-    'type.logistic = "Newton", standardize.response = FALSE, type.multinomial, relax = FALSE, trace.it = 0,'
+    'type.logistic = "Newton", standardize.response = FALSE, '
+    'type.multinomial = c("ungrouped", "grouped"), relax = FALSE, trace.it = 0,'
     "cox.ties, control = list(), ...",
-    ignore="standardize.response type.multinomial trace.it cox.ties",
+    ignore="standardize.response trace.it cox.ties",
 )
 def glmnet(
     x: Value,
@@ -128,6 +164,7 @@ def glmnet(
     upper_limits: Doubles,
     maxit: int,
     type_gaussian: str | None,
+    type_multinomial: Choice,
     control: List,
     context: Context,
 ) -> Value:
@@ -158,9 +195,9 @@ def glmnet(
         raise RError("from glmnet C++ code (error code 7777); All used predictors have zero variance", None)
     if not factors.sum() > 0:
         raise RError("from glmnet C++ code (error code 10000); All penalty factors are <= 0", None)
-    response, trials, classes = (
-        binomial_response(y) if name == "binomial" else (as_matrix(predictor_matrix(y))[:, 0], np.ones(rows), None)
-    )
+    if name == "multinomial" and (offset is not None or type_multinomial != "ungrouped"):
+        raise unsupported("a multinomial glmnet with an offset or a grouped penalty")
+    response, trials, classes = response_of(name, y)
     _check_response(name, response, len(dim_of(y) or ()) == 2 and length(y) > rows, intercept)
     ratio = (0.01 if rows < columns else 1e-4) if lambda_min_ratio is None else lambda_min_ratio
     if lambda_ is None and not ratio < 1:
@@ -193,20 +230,18 @@ def glmnet(
     if not ((trials >= 0).all() and trials.any()):
         raise RError("weights must be non-negative, and not all zero")
     path = fit_path(name, data, response, trials, np.zeros(rows) if offset is None else offset, settings)
-    code, slopes = _failure_code(path, settings), np.column_stack(path.slopes)
-    steps = [f"s{step}" for step in range(len(path.lambdas))]
+    code = _failure_code(path, settings)
     parts = {
-        "a0": doubles(path.intercepts, steps),
-        "beta": sparse(make_matrix(slopes, dimnames_of(x)[1] or [f"V{j + 1}" for j in range(columns)], steps)),
-        "df": np.count_nonzero(slopes, axis=0),
-        "dim": integers(slopes.shape),
+        **_coefficient_parts(path, dimnames_of(x)[1] or [f"V{j + 1}" for j in range(columns)], classes),
+        "dim": integers([columns, len(path.lambdas)]),
         "lambda": doubles(path.lambdas),
         "dev.ratio": doubles(path.explained),
         "nulldev": path.null_deviance,
         "npasses": path.passes,
         "jerr": code,
         "offset": offset is not None,
-        **({"classnames": classes} if name == "binomial" else {}),
+        **({"classnames": classes} if name in ("binomial", "multinomial") else {}),
+        **({"grouped": False} if name == "multinomial" else {}),
         "call": context.matched_call(),
         "nobs": rows,
     }

@@ -16,8 +16,15 @@ from rlite.evaluator import (
 )
 from rlite.library.base.sampling import sample_positions
 from rlite.library.glmnet.assessment import MEASURES, case_losses, measure_title
-from rlite.library.glmnet.methods import coefficients_at, family_of, penalty_label, print_call
-from rlite.library.glmnet.paths import binomial_response, predictor_matrix
+from rlite.library.glmnet.methods import (
+    coefficients_at,
+    family_of,
+    linear_predictors,
+    penalty_label,
+    print_call,
+    slope_matrices,
+)
+from rlite.library.glmnet.paths import predictor_matrix, response_of
 from rlite.library.stats.coefficient_tables import digits_or
 from rlite.library.stats.formulas import with_arguments
 from rlite.numerics.elastic_net import area_under_curve
@@ -42,6 +49,7 @@ from rlite.values import (
     is_frame,
     is_numeric,
     length,
+    make_array,
     make_frame,
     make_list,
     make_matrix,
@@ -115,7 +123,8 @@ def cv_glmnet(
     options = {"lambda": lambda_} | dots.named()
     fit = rcall("glmnet::glmnet", x, y, weights=weights, offset=offset, **options)
     penalties, family, data = as_doubles(fit.get("lambda")), family_of(fit), as_matrix(x)
-    folds, eta = [foldid == fold for fold in np.unique(foldid)], np.empty((count, len(penalties)))
+    response, w, classes = response_of(family, y)
+    folds, eta = [foldid == fold for fold in np.unique(foldid)], np.empty((*response.shape, len(penalties)))
     for held in folds:
         part = rcall(
             "glmnet::glmnet",
@@ -126,10 +135,8 @@ def cv_glmnet(
             **options,
         )
         b = coefficients_at(part, penalties if alignment == "lambda" else None)
-        b = b[:, np.minimum(np.arange(len(penalties)), b.shape[1] - 1)]
-        eta[held] = b[0] + data[held] @ b[1:]
+        eta[held] = linear_predictors(data[held], b[..., np.minimum(np.arange(len(penalties)), b.shape[-1] - 1)])
     eta += 0 if offset is None else as_doubles(offset)[:, None]
-    response, w = binomial_response(y)[:2] if family == "binomial" else (as_doubles(y), np.ones(count))
     w = w if weights is None else w * as_doubles(weights)
     measure = _measure(type_measure, family, count / nfolds)
     if grouped and count / nfolds < 3:
@@ -138,7 +145,7 @@ def cv_glmnet(
     if measure == "auc":
         losses = np.array([[area_under_curve(response[f], scores, w[f]) for scores in eta[f].T] for f in folds])
     else:
-        losses = case_losses(measure, family, response[:, None], eta)
+        losses = case_losses(measure, family, response[..., None], eta)
         losses = np.array([w[f] @ losses[f] / w[f].sum() for f in folds]) if grouped else losses
     w = np.array([w[f].sum() for f in folds]) if grouped or measure == "auc" else w
     w, losses = w[np.isfinite(losses).all(axis=1)], losses[np.isfinite(losses).all(axis=1)]
@@ -149,7 +156,9 @@ def cv_glmnet(
     badness = -mean if measure == "auc" else mean
     best = int(np.argmax(badness <= badness.min() + 1e-14 * abs(badness.min())))
     simplest = int(np.argmax(badness <= badness[best] + error[best]))
-    call, (_, steps) = context.matched_call(), dimnames_of(fit.get("beta"))
+    call, (_, steps) = context.matched_call(), dimnames_of(slope_matrices(fit)[0])
+    sizes = [np.count_nonzero(as_matrix(beta), axis=0) for beta in slope_matrices(fit)]
+    margins = [dimnames_of(x)[0], *[classes] * (eta.ndim - 2), steps]
     own = [(name, None) for name in _OWN_ARGUMENTS if name in (call.tags or ())]
     inner = with_arguments(Call(Symbol("glmnet"), call.args, call.tags), own)
     parts = {
@@ -158,11 +167,11 @@ def cv_glmnet(
         "cvsd": error,
         "cvup": mean + error,
         "cvlo": mean - error,
-        "nzero": integers(as_integers(fit.get("df")), steps),
+        "nzero": integers(np.ceil(np.median(sizes, axis=0)).astype(int), steps),
         "call": call,
         "name": strings([measure_title(measure, family)], [measure]),
         "glmnet.fit": List([inner if name == "call" else part for name, part in fit.items()], fit.attrs),
-        **({"fit.preval": make_matrix(eta, dimnames_of(x)[0], steps), "foldid": foldid} if keep else {}),
+        **({"fit.preval": make_array(eta, margins), "foldid": foldid} if keep else {}),
         "lambda.min": penalties[best],
         "lambda.1se": penalties[simplest],
         "index": make_matrix(np.array([[best + 1], [simplest + 1]]), ["min", "1se"], ["Lambda"]),

@@ -18,6 +18,7 @@ from rlite.values import (
     doubles,
     inherits,
     is_factor,
+    length,
     make_list,
     make_matrix,
     names_of,
@@ -89,3 +90,20 @@ def biplot(args: Args) -> None:
     )
     args.dots.but({"var.axes": False}).call("biplot", rows, columns)
     rcall("points", 0, 0, pch=3, cex=3)
+
+
+@drawing("x, scale = 1, ...", method=("plot", "correspondence"))
+def plot_correspondence(args: Args) -> None:
+    """Draws a biplot; or with one factor, a circle for each count at its row's and its column's score."""
+    fit = args.list_of("x")
+    if length(fit.get("cor")) > 1:
+        args.dots.call("biplot", fit)
+        return
+    rows, columns = as_doubles(fit.get("rscore")), as_doubles(fit.get("cscore"))
+    sizes = np.sqrt(as_doubles(fit.get("Freq")))
+    frame = args.dots.defaults(
+        xlab="", ylab="", axes=False, cex=8 * args.number("scale") * sizes / sizes.max(initial=0)
+    )
+    frame.call("plot", np.tile(rows, len(columns)), np.repeat(columns, len(rows)))
+    for side, part in enumerate(("rscore", "cscore"), 1):
+        rcall("axis", side, at=fit.get(part), labels=names_of(fit.get(part)))

@@ -175,7 +175,7 @@ def from_formula(
     terms = frame.attrs["terms"]
     x, contrasts = _predictors(terms, frame)
     parts = _analyse(kind, _Sample(x, response_of(frame), prior), tol, method, cv)
-    known = {"call": _call(context, kind, ["formula"]), "terms": terms}
+    known = {"call": _call(context, kind, []), "terms": terms}
     parts |= dict(reversed(known.items())) if cv else known
     parts |= {"contrasts": contrasts, "xlevels": factor_levels(terms, frame), "na.action": attr(frame, "na.action")}
     return present(parts, () if cv else kind)

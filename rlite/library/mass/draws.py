@@ -5,23 +5,28 @@ from __future__ import annotations
 from rlite.evaluator import Doubles, Optional, builtin, rcall
 from rlite.library.base.seeds import random_stream
 from rlite.library.base.spectra import symmetric_eigen
+from rlite.library.stats.simulation import simulations
 from rlite.values import (
     MISSING,
     Array,
+    List,
     RError,
     Value,
     as_doubles,
     as_int,
+    as_list,
     as_matrix,
     dim_of,
     dimnames_of,
     doubles,
     is_frame,
     length,
+    make_factor,
     make_list,
     make_matrix,
     names_of,
     with_attr,
+    with_class,
 )
 from rlite.values.arrays import np
 
@@ -68,3 +73,20 @@ def rnegbin(n: Value, mu: Optional, theta: Doubles | None) -> Value:
     return rcall(
         "rpois", count, np.resize(as_doubles(n if mu is MISSING else mu), count) * gammas / np.resize(theta, count)
     )
+
+
+@builtin("object, nsim = 1, seed = NULL, ...", method=("simulate", "polr"))
+def simulate_polr(object_: List, nsim: int, seed: Value) -> Value:
+    """A data frame with a column for each simulated ordinal response."""
+    weights = as_list(object_.get("model")).get("(weights)")
+    if (as_doubles(weights) != 1).any():
+        raise RError("weighted fits are not supported")
+    chances = object_.get("fitted.values")
+    limits = as_matrix(chances).cumsum(axis=1)[:, :-1]
+
+    def draw() -> Value:
+        shares = as_doubles(rcall("runif", nsim * len(limits))).reshape(nsim, -1, 1)
+        factors = [make_factor(codes, object_.get("lev")) for codes in (shares > limits).sum(axis=2)]
+        return List([with_class(factor, "ordered", "factor") for factor in factors])
+
+    return simulations(draw, nsim, seed, dimnames_of(chances)[0])

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+
 from rlite.evaluator import (
     Choice,
     Context,
@@ -17,12 +21,14 @@ from rlite.evaluator import (
 from rlite.library.stats.coefficient_tables import after_na, rounded
 from rlite.library.stats.fits import present
 from rlite.library.stats.formulas import to_formula, with_arguments
+from rlite.library.stats.frame_variables import offset_of
 from rlite.library.stats.model_frame import frame_of_call
 from rlite.library.stats.model_printing import call_text
 from rlite.library.stats.tail_areas import chi_squared_tail
 from rlite.library.stats.terms import make_terms, read_terms
 from rlite.syntax import deparse
 from rlite.values import (
+    Array,
     Call,
     Env,
     List,
@@ -66,21 +72,32 @@ def _numbered(code: Value) -> Value:
     return Symbol(f".v{as_int(code)}") if is_numeric(code) else code
 
 
+def _earlier_rows(codes: list[Array]) -> Array:
+    """For each row, how many before it fall in the same cell."""
+    counters: dict[tuple[int, ...], Iterator[int]] = defaultdict(count)
+    return np.array([next(counters[cell]) for cell in zip(*codes)], int)
+
+
 def _table_and_terms(context: Context, formula: Call, data: Value) -> tuple[Value, Call, Value]:
-    """The table of counts, the terms, and for counts in a data frame the cells that it has."""
+    """The table of counts, the terms, and for counts in a data frame the exposure of each cell."""
     if dim_of(data) is not None:
         names = names_of(attr(data, "dimnames")) or [f".v{k + 1}" for k in range(length(attr(data, "dim")))]
         return data, make_terms(_numbered(formula), names), None
     if len(formula.args) < 2:
         raise RError("'formula' specifies no response")
     frame = frame_of_call(context, formula, data)
-    factors = [as_factor(column) for column in frame.data[1:]]
-    counts, cells = np.zeros([len(levels_of(factor)) for factor in factors]), tuple(map(factor_codes, factors))
-    start = np.zeros(counts.shape)
-    np.add.at(counts, cells, as_doubles(frame.data[0]))
-    start[cells] = 1
+    offsets = read_terms(frame.attrs["terms"]).offsets
+    factors = {name: as_factor(column) for k, (name, column) in enumerate(frame.items()) if k and k not in offsets}
+    levels, cells = [*map(levels_of, factors.values())], [*map(factor_codes, factors.values())]
+    names, repeats = list(factors), _earlier_rows(cells)
+    if repeats.any():
+        names.append(".Within.")
+        levels.append([str(k + 1) for k in range(repeats.max() + 1)])
+        cells.append(repeats)
+    counts, start, offset = np.zeros([*map(len, levels)]), np.zeros([*map(len, levels)]), offset_of(frame)
+    counts[tuple(cells)], start[tuple(cells)] = as_doubles(frame.data[0]), 1 if offset is None else np.exp(offset)
     return (
-        make_array(counts, [*map(levels_of, factors)], (names_of(frame) or [])[1:]),
+        make_array(counts, levels, names),
         frame.attrs["terms"],
         doubles(start),
     )
@@ -133,7 +150,7 @@ def loglm(
         "formula": terms,
         "frequencies": table if (fitted if keep_frequencies is None else keep_frequencies) else None,
         "deviance": parts["lrt"],
-        "nobs": length(table) - gaps,
+        "nobs": length(table),
         "terms": terms,
     }
     return present(parts, "loglm")
@@ -190,8 +207,8 @@ def coef_loglm(object_: List) -> Value:
 @builtin("fit, scale, k = 2, ...", method=("extractAIC", "loglm"), ignore="scale")
 def extract_aic_loglm(fit: List, k: float) -> Value:
     """The number of parameters, and the deviance penalised by them."""
-    count = as_float(fit.get("nobs")) - as_float(fit.get("df"))
-    return [count, as_float(fit.get("deviance")) + k * count]
+    size = as_float(fit.get("nobs")) - as_float(fit.get("df"))
+    return [size, as_float(fit.get("deviance")) + k * size]
 
 
 @builtin("object, fitted = FALSE, ...", method=("summary", "loglm"))

@@ -1,10 +1,10 @@
-"""Generalised inverses, null spaces and the contrasts of successive differences."""
+"""Generalised inverses, null spaces, the contrasts of successive differences, and writing a matrix."""
 
 from __future__ import annotations
 
 from itertools import pairwise
 
-from rlite.evaluator import builtin
+from rlite.evaluator import builtin, rcall
 from rlite.numerics.least_squares import decompose
 from rlite.values import (
     Array,
@@ -16,6 +16,7 @@ from rlite.values import (
     as_matrix,
     as_strings,
     dim_of,
+    dimnames_of,
     is_numeric,
     length,
     make_matrix,
@@ -57,3 +58,11 @@ def contr_sdif(n: Value, contrasts: bool) -> Vector:
     steps = np.arange(1, count)
     cells = (steps - count * (np.arange(count)[:, None] < steps)) / count
     return make_matrix(cells, levels, [f"{high}-{low}" for low, high in pairwise(levels)])
+
+
+@builtin('x, file = "", sep = " ", blocksize', name="write.matrix", ignore="blocksize", visible=False)
+def write_matrix(x: Value, file: Value, sep: str) -> None:
+    """Writes a matrix or data frame in columns, under their names."""
+    x = rcall("as.matrix", x)
+    names, cells = dimnames_of(x)[1], np.array(as_strings(rcall("format", x)), object).reshape(dim_of(x), order="F")
+    rcall("cat", [sep.join(row) + "\n" for row in [*([names] if names else []), *cells]], file=file, sep="")

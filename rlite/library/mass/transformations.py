@@ -95,7 +95,7 @@ def boxcox(args: Args) -> Value:
 @drawing(
     'object, ..., alpha, plotit = TRUE, interp, xlab = "alpha", ylab = "log Likelihood"',
     lazy="...",
-    visible=True,
+    visible=False,
     generic=True,
 )
 def logtrans(args: Args) -> Value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import product
 
 from rlite.evaluator import Choice, Context, Optional, builtin, message, rcall
 from rlite.library.graphics.arguments import Args, drawing
@@ -147,3 +148,25 @@ def plot_profile(args: Args) -> None:
             args.dots.defaults(xlab=name, ylab="tau", type="n").call("plot", values, trace[0])
             rcall("lines", rcall("spline", values, trace[0]))
             rcall("points", values[trace[0] == 0], trace[0][trace[0] == 0], pch=3)
+
+
+@drawing("x, colours, which, ...", method=("pairs", "profile"))
+def plot_profile_traces(args: Args) -> None:
+    """Draws, for each pair of coefficients, how each follows the profile of the other."""
+    tables = args.list_of("x")
+    tables = as_list(tables if args.get("which") is None else rcall("[", tables, args["which"]))
+    traces, colours = (
+        {name: as_list(table).get("par.vals") for name, table in tables.items()},
+        args.value("colours", [2, 3]),
+    )
+    if len(traces) < 2:
+        raise RError("need at least two parameters")
+    with canvas().arranged(Layout.grid(len(traces), len(traces)), [2.0, 2.0, 0.5, 0.5]):
+        for up, across in product(traces, repeat=2):
+            paths = [rcall("[", traces[name], True, [across, up], drop=False) for name in (up, across)]
+            args.dots.defaults(xlab="", ylab="", type="n").call("plot", rcall("rbind", *paths))
+            if up == across:
+                rcall("text", rcall("t", rcall("colMeans", paths[0])), labels=up)
+                continue
+            for number, path in enumerate(paths, 1):
+                rcall("lines", path, col=rcall("[", colours, number))

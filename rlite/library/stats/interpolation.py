@@ -23,6 +23,7 @@ from rlite.values import (
     Array,
     Closure,
     Env,
+    List,
     RError,
     Value,
     as_doubles,
@@ -56,6 +57,7 @@ def ordered_points(x: Value, y: Value, ties: Value, warn_of_ties: bool, na_rm: b
         raise RError("approx(x,y, .., na.rm=FALSE): NA values in x are not allowed")
     known = ~np.isnan(xs) & ~(np.isnan(ys) & na_rm)
     xs, ys = xs[known], ys[known]
+    ties = ties.data[1] if isinstance(ties, List) and len(ties) == 2 else ties
     if ties == "ordered":
         return xs, ys
     order = np.argsort(xs, kind="stable")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from rlite.evaluator import Builtin, builtin, call_function, current, generic, lookup, rcall
 from rlite.library.stats.fits import Fit
 from rlite.values import (
@@ -80,10 +82,9 @@ def _gaussian_draws(fit: Fit, count: int) -> Array:
 generic("simulate", "object, nsim = 1, seed = NULL, ...", "Draws new responses from a fitted model.")
 
 
-@builtin("object, nsim = 1, seed = NULL, ...", method=("simulate", "lm"))
-def simulate_lm(object_: Value, nsim: int, seed: Value) -> Value:
-    """A data frame with a column for each simulated response."""
-    fit, scope = Fit(object_), current().global_env
+def simulations(draw: Callable[[], Value], nsim: int, seed: Value, labels: list[str] | None) -> Value:
+    """A data frame of what `draw` gives: a list of responses, or one after another. `seed` holds for it alone."""
+    scope = current().global_env
     if nsim < 1:
         raise RError("invalid 'nsim' argument")
     if ".Random.seed" not in scope.vars:
@@ -92,14 +93,7 @@ def simulate_lm(object_: Value, nsim: int, seed: Value) -> Value:
     if seed is not None:
         rcall("set.seed", seed)
     try:
-        name = fit.family_name()
-        own = fit["family"].get("simulate") if inherits(object_, "glm") else None
-        if name == "gaussian":
-            draws: Value = _gaussian_draws(fit, nsim)
-        elif own is None:
-            raise RError(f"family '{name}' not implemented")
-        else:
-            draws = call_function(simulator(name) if name in ("binomial", "poisson") else own, [object_, nsim])
+        draws = draw()
     finally:
         if seed is not None:
             rcall("assign", ".Random.seed", state, envir=scope)
@@ -108,4 +102,21 @@ def simulate_lm(object_: Value, nsim: int, seed: Value) -> Value:
         draws = List([flat.take(rows) for rows in np.arange(len(flat)).reshape(nsim, -1)])
     columns = {f"sim_{number}": column for number, column in enumerate(draws.data, 1)}
     origin = state if seed is None else with_attr(seed, "kind", as_list(rcall("RNGkind")))
-    return with_attr(make_frame(columns, as_strings(fit.row_labels)), "seed", origin)
+    return with_attr(make_frame(columns, labels), "seed", origin)
+
+
+@builtin("object, nsim = 1, seed = NULL, ...", method=("simulate", "lm"))
+def simulate_lm(object_: Value, nsim: int, seed: Value) -> Value:
+    """A data frame with a column for each simulated response."""
+    fit = Fit(object_)
+
+    def draw() -> Value:
+        name = fit.family_name()
+        own = fit["family"].get("simulate") if inherits(object_, "glm") else None
+        if name == "gaussian":
+            return _gaussian_draws(fit, nsim)
+        if own is None:
+            raise RError(f"family '{name}' not implemented")
+        return call_function(simulator(name) if name in ("binomial", "poisson") else own, [object_, nsim])
+
+    return simulations(draw, nsim, seed, as_strings(fit.row_labels))

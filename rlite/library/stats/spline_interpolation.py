@@ -15,6 +15,8 @@ def _cubic(context: Context, x: Value, y: Value, method: str, ties: Value) -> Cu
     xs, ys = ordered_points(x, y, ties, not context.supplied("ties"))
     if not len(xs):
         raise RError("zero non-NA points")
+    if (np.diff(xs) == 0).any():
+        raise RError("the values of 'x' must be distinct if ties = \"ordered\"")
     if method == "periodic" and ys[0] != ys[-1]:
         warn("spline: first and last y values differ - using y[1L] for both")
         ys = np.append(ys[:-1], ys[0])

@@ -19,6 +19,7 @@ from rlite.values import (
     make_list,
     only_attrs,
     strings,
+    type_of,
     unbox,
     with_attrs,
 )
@@ -68,9 +69,9 @@ def symnum(
             raise RError(f"'x' must be between {low} and {high}")
         codes = np.clip(np.searchsorted(limits, values) - 1, 0, len(marks) - 1)
     cells = np.array(marks, object)[codes]
-    for mark, extreme in ((show_max, values >= limits[-1] - eps), (show_min, values <= limits[0] + eps)):
+    for mark, end, extreme in ((show_max, -1, values >= limits[-1] - eps), (show_min, 0, values <= limits[0] + eps)):
         if numeric and mark is not None:
-            cells[extreme] = as_strings(mark)[0]
+            cells[extreme] = as_strings(mark if type_of(mark) == "character" else float(limits[end]))[0]
     na_mark = "" if unbox(na) is False else "?" if unbox(na) is True else as_strings(na)[0]
     cells[missing] = na_mark
     dim, attrs = dim_of(x) or (), dict(only_attrs(x, *STRUCTURE))

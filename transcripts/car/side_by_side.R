@@ -1,0 +1,9 @@
+# Coefficients side by side, and ellipses from a formula or for combinations.
+suppressMessages(library(car))
+small <- lm(mpg ~ wt + hp, mtcars)
+compareCoefs(small, update(small, . ~ . + I(wt + hp) + qsec))
+compareCoefs(small, update(small, I(mpg - 37.2) ~ .), zvals = TRUE, pvals = TRUE)
+compareCoefs(small, small, vcov. = list(vcov, hccm))
+head(confidenceEllipse(small, L = c("wt + hp", "wt - hp"), draw = FALSE), 3)
+rings <- dataEllipse(mpg ~ wt | factor(am), data = mtcars, levels = 0.8)
+lapply(rings, head, 2)
