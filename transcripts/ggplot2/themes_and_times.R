@@ -30,3 +30,6 @@ element_rect(fill = "ivory")
 geom_boxplot(outlier.size = 3, varwidth = TRUE)
 names((base + geom_point() + geom_line() + geom_point())$layers)
 scales::label_math(2^.x)(c(3, NA))
+
+layer_data(base + geom_ribbon(aes(ymin = km - 1, ymax = km + 1)))$y
+length(c(geom_point(), geom_line()))

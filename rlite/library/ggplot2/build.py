@@ -14,6 +14,7 @@ from rlite.library.ggplot2.objects import Fields, Options, fields
 from rlite.library.ggplot2.plot_scales import PlotScales
 from rlite.library.ggplot2.table import Table
 from rlite.library.ggplot2.themes import plot_theme
+from rlite.library.rlang.errors import abort
 from rlite.values import (
     Symbol,
     Value,
@@ -29,6 +30,8 @@ class BuiltPlot(PlotScales):
         self.elements = plot_theme(parts["theme"])
         sizes = Options(fields(self.elements.get("geom")))
         described = parts["layers"].data or [rcall("geom_blank")]
+        if not all(inherits(layer, "Layer") for layer in described):
+            raise abort("`layers` must be a list of layers.")
         self.layers = layers = [Layer(number, layer, parts, sizes) for number, layer in enumerate(described, 1)]
         frames, is_flipped = (
             [parts["data"], *(layer.frame for layer in layers)],

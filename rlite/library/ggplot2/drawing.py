@@ -46,7 +46,7 @@ def _drawable(layer: Layer) -> Table:
     if layer.geom in ("abline", "hline", "vline") and table.size:  # a mapped constant gives one line for each row
         table = table.take(distinct_positions(list(table.columns.values()), table.size))
     needed = [*geom.required.split(), *geom.optional.split()]
-    needed = [name for name in needed if layer.geom != "pointrange" or name in ("x", "y")]
+    needed = [name for name in needed if layer.geom not in ("pointrange", "crossbar") or name in ("x", "y")]
     needed += {
         "point": ["size", "shape", "colour"],
         "bar": ["xmin", "xmax", "ymin", "ymax"],

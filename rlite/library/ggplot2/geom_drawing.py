@@ -153,7 +153,8 @@ def _middle(sketch: Sketch, table: Table, at: Array, inset: Array | float, fatte
 
 
 def _crossbar(sketch: Sketch, table: Table, view: View) -> None:
-    _rectangles(sketch, _restyled(table, sketch.options, "box"), view)
+    if (boxes := table.take(~table.incomplete(["ymin", "ymax"]))).size:
+        _rectangles(sketch, _restyled(boxes, sketch.options, "box"), view)
     _middle(sketch, table, table["y"], 0, 2.5)
 
 

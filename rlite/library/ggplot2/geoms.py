@@ -102,7 +102,7 @@ def _sorted(table: Table, options: Options) -> Table:
 
 
 def _ribbon(table: Table, options: Options) -> Table:
-    return _sorted(table if "y" in table else table.changed(y=table["ymin"]), options)
+    return _sorted(table.changed(y=table["ymin"]), options)
 
 
 def _area(table: Table, options: Options) -> Table:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from rlite.evaluator import Dots, builtin
+from rlite.evaluator import Dots, builtin, rcall
 from rlite.library.ggplot2.notices import refusal
 from rlite.library.rlang.errors import listing
 from rlite.library.rlang.quosures import dynamic_dots
@@ -91,6 +91,12 @@ class Options:
             allowed = listing([f'"{word}"' for word in words], "or")
             raise refusal(f'`{name}` must be one of {allowed}, not "{chosen}".')
         return chosen
+
+
+@builtin("...", method=("c", "ggproto"))
+def join_parts(dots: Dots) -> Value:
+    """A list of parts. Each stays whole, as it does in R, where it is an environment."""
+    return rcall("c", *[List([part]) if inherits(part, "ggproto") else part for part in dots])
 
 
 @builtin("")

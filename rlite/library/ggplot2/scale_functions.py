@@ -65,6 +65,8 @@ def make_scale(aesthetic: str, kind: str, given: Fields) -> List:
     if "trans" in given:
         given = given | {"transform": given["trans"]}
     as_transform(given.get("transform"))
+    if type(given.get("transform")) is str and given["transform"] in ("date", "time"):
+        given = given | {"time": "Date" if given["transform"] == "date" else "POSIXct"}
     are_listed = all(type_of(given.get(name)) not in ("NULL", "closure", "language") for name in ("breaks", "labels"))
     if are_listed and length(given["breaks"]) != length(given["labels"]):
         raise abort("`breaks` and `labels` must have the same length.")

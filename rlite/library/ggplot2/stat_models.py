@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from rlite.evaluator import Promise, call_function, current, evaluate_text, library_function, lookup_function, rcall
+from rlite.library.ggplot2.objects import fields
 from rlite.library.ggplot2.stat_protocol import Setting, numbered_groups
 from rlite.library.ggplot2.table import Table
 from rlite.library.rlang.errors import abort
@@ -95,8 +96,8 @@ def smooth(table: Table, setting: Setting) -> Table:
 
 def _spline(table: Table, setting: Setting, x: Array, tail: float) -> Table:
     written = "y ~ s(x)" if setting["formula"] is None else deparse(setting["formula"])
-    term = re.fullmatch(r'y ~ s\(x(?:, bs = "c[sr]"|, k = (\d+))*\)', written)
-    if term is None or setting["method.args"] is not None:
+    term = re.fullmatch(r'y ~ s\(x(?:, bs = "(?:cs|cr|tp|ts)"|, k = (\d+))*\)', written)
+    if term is None or fields(setting["method.args"]) not in ({}, {"method": "REML"}):
         raise unsupported('method = "gam" with another model than y ~ s(x)')
     knots = max(int(term[1] or 10), 3)
     if len(np.unique(table["x"])) < knots:

@@ -6,7 +6,6 @@ from functools import reduce
 
 from rlite.evaluator import (
     Dots,
-    Doubles,
     LazyDots,
     Promise,
     apply_function,
@@ -24,6 +23,7 @@ from rlite.values import (
     List,
     Symbol,
     Value,
+    Vector,
     as_doubles,
     as_strings,
     inherits,
@@ -72,7 +72,7 @@ def data_grid(data: List, dots: LazyDots, model: Value) -> Value:
 
 @builtin("x, n, by, trim = NULL, expand = NULL, pretty = FALSE")
 def seq_range(
-    x: Doubles, n: Value | None, by: Value | None, trim: float | None, expand: float | None, pretty: bool
+    x: Vector, n: Value | None, by: Value | None, trim: float | None, expand: float | None, pretty: bool
 ) -> Value:
     """Evenly spaced values over the range of `x`, which may be trimmed or widened by a share."""
     if (n is None) == (by is None):
@@ -80,6 +80,8 @@ def seq_range(
     share = (trim or 0) / 2
     ends = as_doubles(rcall("quantile", x, [share, 1 - share], **{"na.rm": True}))
     low, high = (ends + np.array([-1, 1]) * (expand or 0) / 2 * (ends[1] - ends[0])).tolist()
+    if x.kind == "integer" and trim is None and expand is None and np.isfinite(ends).all():
+        low, high = int(low), int(high)
     if n is None:
         return rcall("seq", low, high, by=by)
     return rcall("pretty", [low, high], n) if pretty else rcall("seq", low, high, **{"length.out": n})

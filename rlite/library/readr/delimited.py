@@ -18,7 +18,7 @@ from rlite.library.rlang.quosures import capture_optional
 from rlite.library.tibble.construct import make_tibble
 from rlite.library.tidyselect.selection import select_columns
 from rlite.library.utils.tables.grid import LARGE_TEXT
-from rlite.values import List, Value, as_bool, as_str, attr, row_count, strings, with_attrs
+from rlite.values import Call, List, Symbol, Value, as_bool, as_str, attr, is_call, row_count, strings, with_attrs
 
 _DELIMITERS = {"read_csv": ",", "read_csv2": ";", "read_tsv": "\t"}
 #: Stands in for a delimiter or comment mark of several characters.
@@ -80,7 +80,7 @@ def _split(
                     Problem(number + 1 + reading.has_header, len(row), f"{width} columns", f"{len(row)} columns")
                 )
             rows[number] = (
-                [*row[: width - 1], (delim or " ").join(row[width - 1 :])]
+                [*row[: width - 1], delim.join(row[width - 1 :]) if delim else row[width - 1]]
                 if len(row) > width
                 else row + [None] * (width - len(row))
             )
@@ -118,6 +118,8 @@ def finished(tables: list[Table], reading: Reading, id_: str | None, col_select:
         pairs = [(id_, strings(files)), *pairs]
     selection = capture_optional(col_select)
     if selection is not None:
+        if is_call(selection.expr, "list"):
+            selection = selection._replace(expr=Call(Symbol("c"), selection.expr.args, selection.expr.tags))
         picked = select_columns(make_tibble(pairs, row_count(frame)), selection)
         kept, read = {pairs[place][0] for place in picked.values()}, Specification.of(attrs["spec"])
         types = [(name, each if name in kept else collector("skip")) for name, each in read.columns]

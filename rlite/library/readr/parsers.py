@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from rlite.evaluator import Context, Strings, builtin, current
+from rlite.evaluator import Context, Strings, builtin, current, rcall
 from rlite.formatting.reading import read_decimal
 from rlite.formatting.text import pad_all
 from rlite.library.base.io.cells import Cells
@@ -24,6 +24,7 @@ from rlite.values import (
     as_str,
     as_strings,
     integers,
+    length,
     make_factor,
     make_vector,
     strings,
@@ -143,6 +144,8 @@ def _cells(x: Value) -> Cells:
 def _parsed_vector(
     x: Value, column_type: List, na: Strings, place: Value, trim: bool, guess_integer: bool = False
 ) -> Value:
+    if (encoding := Locale.of(place).encoding) != "UTF-8" and type_of(x) == "character":
+        x = rcall("ifelse", rcall("validUTF8", x), x, rcall("iconv", x, encoding, "UTF-8")) if length(x) else x
     vector, column_type, failed, expected = parse_cells(
         _cells(x), column_type, na, trim, Locale.of(place), guess_integer
     )

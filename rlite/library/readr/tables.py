@@ -155,7 +155,7 @@ def str_problems() -> None:
     write_lines(["<externalptr> "])
 
 
-@builtin("x, ...", method=("[", "spec_tbl_df"))
+@builtin("x, ...", method=("[ na.omit", "spec_tbl_df"))
 def subset_read_table(x: List, context: Context) -> Value:
     """Part of a table that readr read, as a plain tibble."""
     return context.next_method([without_specification(x), *context.args[1:]], context.tags)

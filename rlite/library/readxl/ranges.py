@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from rlite.evaluator import builtin
+from rlite.evaluator import Integers, builtin
 from rlite.values import List, RError, Value, as_str, as_strings, coerce, inherits, integers, make_list, type_of
 
 _CELL = r"(?:\$?([A-Z]{1,3})\$?(\d{1,7})|R(\d{1,7})C(\d{1,5}))"
@@ -74,3 +74,12 @@ def cell_cols(x: Value) -> Value:
         numbers = coerce(x, "integer").tolist()
     first, last = _ends(numbers)
     return cell_limits(integers([None, first]), integers([None, last]), None)
+
+
+@builtin('anchor = "A1", dim = c(1L, 1L)')
+def anchored(anchor: Value, dim: Integers) -> Value:
+    """A range of so many rows and columns, from its upper left cell."""
+    top, left, *_ = range_of(anchor)
+    if len(dim) != 2 or top is None or left is None:
+        raise RError("`anchor` must be a cell, and `dim` the numbers of rows and columns.")
+    return cell_limits(integers([top, left]), integers([top + int(dim[0]) - 1, left + int(dim[1]) - 1]), None)

@@ -18,6 +18,7 @@ from rlite.library.tibble.construct import make_tibble
 from rlite.values import RError, Value, as_bool, as_int, as_str, as_strings, strings, type_of
 
 _SIGNATURES = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
+_EXTENSIONS = {"xls": "xls", **dict.fromkeys(["xlsx", "xlsm", "xltx", "xltm"], "xlsx")}
 #: A Date1904 record that is set, and the head of the CalcPrecision record that must follow it ([MS-XLS]).
 _XLS_1904 = bytes.fromhex("2200 0200 0100 0e00 0200")
 
@@ -46,6 +47,20 @@ def excel_sheets(path: str) -> Value:
     """The names of a workbook's sheets."""
     with _workbook(path) as workbook:
         return strings(workbook.sheet_names)
+
+
+@builtin("path, guess = TRUE")
+def excel_format(path: Strings, guess: bool) -> Value:
+    """Whether each file is "xls" or "xlsx", by its extension or else by its first bytes."""
+
+    def kind(name: str) -> str | None:
+        found = _EXTENSIONS.get(name.rpartition(".")[2].lower())
+        if found or not guess or not os.path.isfile(resolve_path(name)):
+            return found
+        with open(resolve_path(name), "rb") as file:
+            return _SIGNATURES.get(file.read(4))
+
+    return strings([name and kind(name) for name in path])
 
 
 def _counts_from_1904(path: str) -> bool:
@@ -126,6 +141,7 @@ def read_excel(
     if trim_ws:
         rows = [[cell.strip(" \t\r\n") if isinstance(cell, str) else cell for cell in row] for row in rows]
     names = [cell_text(cell, from_1904) if has_header else "" for cell in rows[0]]
+    names = ["" if name in na else name for name in names]
     names = as_strings(col_names) if type_of(col_names) == "character" else names
     if len(names) not in (len(kinds), len(kept)):
         raise RError(

@@ -78,9 +78,7 @@ def col_bin(
     def colours(x: Value) -> Vector:
         edges, span = doubles(bins), rcall("range", x if domain is None else domain, **{"na.rm": True})
         if len(bins) == 1:
-            edges = (
-                rcall("pretty", span, edges) if pretty else doubles(np.linspace(*as_doubles(span), int(bins[0]) + 1))
-            )
+            edges = rcall("pretty", span, edges) if pretty else rcall("seq", *span.tolist(), length=float(bins[0]) + 1)
         return _binned(palette, x, edges, na_color, reverse, right)
 
     return r_function("x", colours)

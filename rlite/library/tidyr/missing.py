@@ -9,6 +9,7 @@ from rlite.library.rlang.combining import vec_assign
 from rlite.library.rlang.errors import abort, describe
 from rlite.library.rlang.quosures import capture_dots
 from rlite.library.rlang.vectors import check_vector, missing_mask, vec_slice
+from rlite.library.tibble.construct import without_specification
 from rlite.library.tidyselect.selection import select_columns
 from rlite.values import Array, List, Value, is_frame, row_count
 from rlite.values.arrays import np
@@ -21,7 +22,7 @@ def drop_na(data: List, dots: LazyDots) -> List:
     selection, incomplete = capture_dots(dots), np.zeros(row_count(data), bool)
     for at in select_columns(data, selection).values() if selection else range(len(data)):
         incomplete |= missing_mask(data.data[at], partly=True)
-    return slice_rows(data, np.flatnonzero(~incomplete))
+    return slice_rows(without_specification(data), np.flatnonzero(~incomplete))
 
 
 def _replaced(column: Value, replacement: Value, name: str) -> Value:

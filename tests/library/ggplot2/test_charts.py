@@ -121,3 +121,10 @@ def test_a_path_that_changes_colour_has_one_arrow_head():
     (panel,) = chart_of("ggplot(d, aes(x, y, colour = y)) + geom_path(arrow = arrow())").panels
     (heads,) = panel.of_kind(ArrowHeads)
     assert corners(panel, heads.tips) == pytest.approx(np.array([[4, 10]]))
+
+
+def test_a_crossbar_without_ends_is_a_line_at_the_summary():
+    chart = chart_of("ggplot(d, aes(g, y)) + geom_point() + stat_summary(fun = mean, geom = 'crossbar')")
+    (panel,) = chart.panels
+    heights = [in_units(panel.y, path[:, 1]) for mark in panel.of_kind(Lines) for path in mark.paths]
+    assert np.ravel(heights) == pytest.approx([3, 3, 8, 8])

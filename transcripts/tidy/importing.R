@@ -1,0 +1,15 @@
+library(readr)
+library(readxl)
+birds <- read_csv(I("kind,seen\nwren,3\nowl,"), col_select = list(count = seen, kind), show_col_types = FALSE)
+birds
+class(na.omit(birds))
+class(tidyr::drop_na(birds))
+suppressWarnings(read_table(I("kind seen\nwren 3 late")))
+parse_character(rawToChar(as.raw(c(90, 252, 114))), locale = locale(encoding = "latin1"))
+file <- tempfile()
+write_tsv(data.frame(note = c('a 5" nail', "plain")), file)
+read_lines(file)
+
+book <- readxl_example("datasets.xlsx")
+excel_format(c(book, "notes.txt"))
+read_excel(book, "quakes", anchored("C1", c(3, 2)))
