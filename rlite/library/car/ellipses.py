@@ -21,7 +21,6 @@ from rlite.values import (
     as_matrix,
     as_strings,
     box,
-    dim_of,
     dimnames_of,
     factor_codes,
     is_call,
@@ -168,7 +167,7 @@ def _combined(estimates: Estimates, combinations: Value) -> Estimates:
             as_matrix(rcall("car::makeHypothesis", estimates.names, combinations))[:, :-1],
         )
     else:
-        names, rows = dimnames_of(combinations)[0] if dim_of(combinations) else None, as_matrix(combinations)
+        names, rows = (dimnames_of(combinations) or [None])[0] or [], as_matrix(combinations)
     if rows.shape != (2, len(estimates.names)):
         raise RError("the hypothesis matrix must have two rows, and a column for each coefficient")
     return Estimates(names or ["L1", "L2"], rows @ estimates.values, rows @ estimates.covariance @ rows.T)

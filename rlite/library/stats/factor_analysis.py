@@ -23,11 +23,12 @@ from rlite.evaluator import (
     write_lines,
 )
 from rlite.formatting.numbers import format_number
-from rlite.library.stats.components import formula_variables, given_covariance, numbered
+from rlite.library.stats.components import formula_variables, numbered
 from rlite.library.stats.distances import numeric_table
 from rlite.library.stats.fits import present
 from rlite.library.stats.model_printing import call_text
 from rlite.library.stats.optim import optimum
+from rlite.library.stats.princomp import given_covariance
 from rlite.numerics import factors as analysis
 from rlite.values import (
     MISSING,

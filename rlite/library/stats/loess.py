@@ -1,4 +1,4 @@
-"""Local regression: `lowess` and `loess`."""
+"""Fitting a surface by local regression."""
 
 from __future__ import annotations
 
@@ -9,12 +9,10 @@ from typing import Any
 import numpy as np
 
 from rlite.evaluator import Choice, Context, Dots, Optional, builtin, rcall
-from rlite.library.grdevices.coordinates import coordinates
 from rlite.library.stats.fits import present
 from rlite.library.stats.frame_variables import response_of, weights_of
 from rlite.library.stats.model_frame import frame_of_call
 from rlite.library.stats.terms import read_terms
-from rlite.numerics import local_regression
 from rlite.numerics.local_regression import LoessSettings, fit_loess, robust_scale, trimmed_deviations
 from rlite.values import (
     MISSING,
@@ -40,23 +38,6 @@ from rlite.values import (
     unsupported,
     warn,
 )
-
-
-@builtin("x, y = NULL, f = 2/3, iter = 3L, delta")
-def lowess(x: Value, y: Value, f: float, iter: int, delta: float | None) -> Value:
-    """A robust smooth of a scatter plot by local lines."""
-    points = coordinates(x, y)
-    if not len(points.x):
-        raise RError("invalid input")
-    if not 0 < f < math.inf:
-        raise RError("'f' must be finite and > 0")
-    if iter < 0:
-        raise RError("'iter' must be finite and >= 0")
-    delta = 0.01 * float(np.ptp(points.x)) if delta is None else delta
-    if not 0 <= delta < math.inf or np.isnan(points.x).any():
-        raise RError("'delta' must be finite and > 0")
-    order = np.argsort(points.x, kind="stable")
-    return {"x": points.x[order], "y": local_regression.lowess(points.x[order], points.y[order], f, iter, delta)}
 
 
 @builtin(
