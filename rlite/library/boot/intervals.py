@@ -30,6 +30,7 @@ from rlite.values import (
     as_doubles,
     as_int,
     as_str,
+    as_strings,
     box,
     doubles,
     length,
@@ -37,6 +38,7 @@ from rlite.values import (
     make_list,
     make_matrix,
     names_of,
+    row_count,
     to_value,
     warn,
 )
@@ -66,18 +68,53 @@ def _perturbed_influence(result: List, index: int, jackknife: bool, dots: Dots) 
     return changes * (1 - sizes) if jackknife else changes / step
 
 
-@builtin("boot.out, data = NULL, statistic = NULL, type = NULL, stype = NULL, index = 1, t = NULL, strata, eps, ...")
-def empinf(boot_out: List, type_: str | None, index: int, t: Doubles | None, dots: Dots) -> Array:
-    """The empirical influence of each observation on a bootstrapped statistic."""
+@builtin(
+    "boot.out = NULL, data = NULL, statistic = NULL, type = NULL, stype = NULL, index = 1, t = NULL, strata, eps, ...",
+    name="empinf",
+)
+def influence_values(
+    boot_out: List | None,
+    data: Value,
+    statistic: Function | None,
+    type_: str | None,
+    stype: str | None,
+    index: int,
+    t: Doubles | None,
+    strata: Value | None,
+    dots: Dots,
+) -> Value:
+    """The empirical influence of each observation on a statistic, from a bootstrap or from the data."""
+    if boot_out is not None:
+        values = empinf(boot_out, type_, index, t, dots)
+        return doubles(
+            values, as_strings(boot_out.get("strata")) if _influence_kind(boot_out, type_, t) == "reg" else None
+        )
+    if data is None or statistic is None:
+        raise RError(f"neither '{'data' if data is None else 'statistic'}' nor bootstrap object specified")
+    strata = doubles(np.ones(row_count(data))) if strata is None else strata
+    problem = make_list({"data": data, "statistic": statistic, "stype": stype or "w", "strata": strata, "R": 0})
+    if (kind := _influence_kind(problem, type_, None)) == "reg":
+        raise RError('bootstrap object needed for type="reg"')
+    if length(strata) != row_count(data) or not length(strata):
+        raise RError("'strata' needs an element for each observation")
+    return _perturbed_influence(problem, index, kind == "jack", dots)
+
+
+def _influence_kind(result: List, asked: str | None, t: Array | None) -> str:
+    by_weights = as_str(result.get("stype")) == "w"
+    too_few = as_int(result.get("R")) < length(result.get("strata"))
+    usual = "reg" if t is not None else "inf" if by_weights else "jack" if too_few else "reg"
+    kind = match_choice(asked or usual, ("reg", "inf", "jack"))
+    if kind == "inf" and not by_weights:
+        raise RError('\'stype\' must be "w" for type="inf"')
+    return kind
+
+
+def empinf(boot_out: List, type_: str | None, index: int, t: Array | None, dots: Dots) -> Array:
     require_layout("boot", boot_out)
     if as_str(boot_out.get("sim")) == "parametric":
         raise RError("influence values cannot be found from a parametric bootstrap")
-    by_weights = as_str(boot_out.get("stype")) == "w"
-    too_few = as_int(boot_out.get("R")) < length(boot_out.get("strata"))
-    usual = "reg" if t is not None else "inf" if by_weights else "jack" if too_few else "reg"
-    kind = match_choice(type_ or usual, ("reg", "inf", "jack"))
-    if kind == "inf" and not by_weights:
-        raise RError('\'stype\' must be "w" for type="inf"')
+    kind = _influence_kind(boot_out, type_, t)
     if kind != "reg":
         return _perturbed_influence(boot_out, index, kind == "jack", dots)
     t = replicates_at(boot_out, index) if t is None else t
@@ -203,9 +240,11 @@ def normal_interval(
     hinv: Function | None,
 ) -> Value:
     """The normal interval, corrected for bias if there are replicates."""
+    name = None
     if boot_out is not None:
         require_layout("boot", boot_out)
         t = replicates_at(boot_out, index) if t is None else t
+        name = names_of(rcall("[", boot_out.get("t0"), index)) if t0 is None and len(conf) == 1 else None
         t0 = as_doubles(boot_out.get("t0"))[index - 1] if t0 is None else t0
     if t0 is None:
         raise RError("bootstrap output object or 't0' required")
@@ -220,7 +259,7 @@ def normal_interval(
         spread = t.std(ddof=1)
     centre = centre if t is None else 2 * centre - t.mean()
     limits = transformed(hinv, centre + spread * t_quantile(np.column_stack([1 - conf, 1 + conf]) / 2))
-    return make_matrix(np.column_stack([conf, limits]), None, ["conf", "", ""])
+    return make_matrix(np.column_stack([conf, limits]), name, ["conf", "", ""])
 
 
 @builtin("L, strata = NULL", name="var.linear")

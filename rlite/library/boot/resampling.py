@@ -102,6 +102,7 @@ def boot(
     sim: str,
     stype: Choice,
     strata: Value | None,
+    m: int,
     weights: Doubles | None,
     ran_gen: Function | None,
     mle: Value,
@@ -119,16 +120,19 @@ def boot(
     if r < 0 or length(strata) != size or (weights is not None and len(weights) != size):
         raise RError("'R' must not be negative, and 'strata' and 'weights' need an element for each observation")
     seed, codes = current_seed(), strata_codes(strata)
+    if m and (m < 0 or sim != "ordinary" or simple or codes.any() or weights is not None):
+        raise unsupported("argument 'm' of boot() in other than a plain bootstrap")
     shares = 1 / np.bincount(codes)[codes]
 
     def compute(*args: Value) -> Value:
         return call_function(statistic, [*args, *dots], [""] * len(args) + dots.names, context.caller, "statistic")
 
-    def on_rows(rows: Array) -> Value:
+    def on_rows(rows: Array, predicted: Array) -> Value:
+        more = [integers(predicted + 1)] if m else []
         if stype == "i":
-            return compute(data, integers(rows + 1))
+            return compute(data, integers(rows + 1), *more)
         counts = np.bincount(rows, minlength=size)
-        return compute(data, integers(counts) if stype == "f" else doubles(counts * shares))
+        return compute(data, integers(counts) if stype == "f" else doubles(counts * shares), *more)
 
     if sim == "parametric":
         original = compute(data)
@@ -137,10 +141,14 @@ def boot(
         tail = {"ran.gen": ran_gen, "mle": mle}
     else:
         drawn = None if simple else _draw_indices(sim, r, codes, weights)
-        original = on_rows(np.arange(size))
-        results = [on_rows(_draw_indices(sim, 1, codes, weights)[0] if drawn is None else drawn[i]) for i in range(r)]
+        extra = sample_positions(size, r * m, True).reshape(m, r).T if m else np.empty((r, 0), int)
+        original = on_rows(np.arange(size), np.zeros(m, int))
+        results = [
+            on_rows(_draw_indices(sim, 1, codes, weights)[0] if drawn is None else drawn[i], extra[i]) for i in range(r)
+        ]
         chances = shares if weights is None else weights / np.bincount(codes, weights)[codes]
         tail = {"stype": stype, "strata": strata, **({} if sim == "permutation" else {"weights": chances})}
+        tail |= {"pred.i": extra + 1} if m else {}
     replicates = replicate_table(results, length(original))
     parts = {"t0": original, "t": replicates, "R": float(r), "data": data, "seed": seed, "statistic": statistic}
     return with_attr(

@@ -218,6 +218,7 @@ def predicted(x: Value, newdata: Value, **options: Value) -> Value:
     "x, data = NULL, newdata = NULL, se_fit = FALSE, interval = c('none', 'confidence', 'prediction'), "
     "conf.level = 0.95, ..., level = conf.level",
     method=("augment", "lm"),
+    ignore="conf.level",
 )
 def augment_lm(x: List, data: Value, newdata: Value, se_fit: bool, interval: Choice, level: float) -> List:
     """The data with fitted values, residuals and measures of influence; for new data, predictions."""

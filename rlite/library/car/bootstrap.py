@@ -99,6 +99,8 @@ def _refitter(model: Value, method: str, env: Env) -> Callable[[Array], Value]:
     )
 
     def refit(rows: Array) -> Value:
+        if len(rows) != len(fitted):
+            raise RError("variable lengths differ")
         scope.vars[".y.boot"] = doubles(fitted + residuals[rows] / roots)
         return evaluate(with_arguments(call, [("formula", resampled)]), scope)
 
@@ -205,6 +207,8 @@ def confint_boot(context: Context, object_: Value, parm: Optional, level: Double
         warn("BCa method fails for this problem.  Using 'perc' instead")
         limits = [_limits(object_, j, level, type_ := "perc") for j in chosen]
     labels = sorted({label for each in level for label in limit_labels(each)}, key=lambda label: float(label[:-1]))
+    if len(labels) != 2 * len(level):
+        raise RError("'level' must hold distinct numbers between 0 and 1")
     table = make_matrix(np.array(limits).reshape(len(chosen), len(labels)), [names[j] for j in chosen], labels)
     if context.function.name == "Confint.boot":
         table = rcall("cbind", Estimate=as_doubles(member(object_, "t0"))[chosen], table=table)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import generic, match_choice, muffled, rcall, subset
+from rlite.evaluator import evaluate, generic, match_choice, muffled, rcall, subset
 from rlite.library.car.canvas import chosen_terms, palette, panels, scatter
 from rlite.library.car.ellipses import add_ellipses
 from rlite.library.car.labels import identify
@@ -11,6 +11,7 @@ from rlite.library.car.smoothers import add_smooth, fit_curve, straight_line
 from rlite.library.graphics.arguments import Args, drawing
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.glm_iteration import iterate, problem_of, read_control
+from rlite.library.stats.terms import formula_env
 from rlite.numerics.specification import regress
 from rlite.values import (
     MISSING,
@@ -25,7 +26,6 @@ from rlite.values import (
     make_list,
     make_matrix,
     type_of,
-    unsupported,
 )
 from rlite.values.arrays import np
 
@@ -146,9 +146,12 @@ def cr_plot(args: Args) -> Value:
     if name not in fit.terms.labels:
         raise RError(f"{name} is not in the model.")
     _require_additive(fit)
-    if args.number("order") != 1:
-        raise unsupported("a component-plus-residual plot of higher order")
-    y = of_cases(fit, subset(rcall("residuals", fit.value, type="partial"), [MISSING, name]))
+    model, term = fit.value, name
+    if args.number("order") != 1 and is_numeric(term_variable(args.context, fit, name)):
+        term = f"poly({name}, {args.number('order'):g})"
+        change = rcall("as.formula", f". ~ . - {name} + {term}")
+        model = evaluate(rcall("update", model, change, evaluate=False), formula_env(fit["terms"], args.context.caller))
+    y = of_cases(fit, subset(rcall("residuals", model, type="partial"), [MISSING, term]))
     variable, labels = (
         term_variable(args.context, fit, name),
         {"xlab": name, "ylab": f"Component+Residual({fit.terms.names[0]})"},

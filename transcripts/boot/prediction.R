@@ -1,0 +1,10 @@
+# Extra positions for prediction, and influence values without a bootstrap.
+library(boot)
+wait <- c(4, 9, 2, 14, 6, 7, 3)
+set.seed(2)
+errors <- boot(wait, function(x, i, j) c(gap = mean(x[i]) - x[j]), 40, m = 1)
+head(errors$pred.i, 3)
+norm.ci(errors)
+empinf(data = wait, statistic = function(x, w) sum(x * w), stype = "w")
+empinf(data = wait, statistic = function(x, i) var(x[i]), stype = "i")
+round(empinf(boot(wait, function(x, i) mean(x[i]), 40)), 3)
