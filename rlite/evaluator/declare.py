@@ -45,6 +45,7 @@ def builtin(
     visible: bool | None = True,
     ignore: str = "",
     shown: str = "",
+    first: str = "",
     scalar: Callable[..., Value] | None = None,
 ) -> Callable[[F], F]:
     """Give R the decorated function, with R's `formals`. `signature.py` says how they reach its parameters.
@@ -58,6 +59,7 @@ def builtin(
     ignore: formals, separated by spaces, that cannot change a result or are read through `Context`. Any
         other formal without a parameter is refused as unsupported when given a value but its default.
     shown: the formals that `args` reports, where R's function takes some of `formals` through `...`.
+    first: the formal that R evaluates before the others, which matters when several draw random numbers.
     scalar: a shortcut that hot code calls with untagged, unboxed arguments; it may return `NotImplemented`.
 
     The result goes through `to_value`. Wrap it in `Invisible` where only some results do not print.
@@ -77,7 +79,7 @@ def builtin(
             function.dispatches, function.group, function.generic_name = dispatches, group, generic_name
             function.visible, function.ignored, function.scalar = visible, ignore.split(), scalar
             function.method_class = own_name.removeprefix(f"{generic_name}.") if method else ""
-            function.__doc__ = run.__doc__
+            function.__doc__, function.first = run.__doc__, first
             if not own_name.endswith(".default"):
                 function.shown = shown
             declare(own_name, function)

@@ -91,6 +91,7 @@ class Builtin(Native):
     generic_name = ""
     method_class = ""
     shown = ""
+    first = ""
     ignored: Sequence[str] = ()
     visible: bool | None = True
     scalar: Callable[..., Value] | None = None
@@ -186,6 +187,10 @@ class Builtin(Native):
             ready.append(self._fixed_default(parameter, context) if position == UNMATCHED else _PENDING)
             if ready[-1] is _PENDING:
                 pending.append((slot, position, parameter))
+        if self.first:
+            pending.sort(
+                key=lambda each: ("..." if each[2].formal < 0 else self.formal_names[each[2].formal]) != self.first
+            )
         unread = [self.formal_names.index(name) for name in self.unsupported_formals]
         return _Plan(matching, ready, pending, [index for index in unread if positions[index] != UNMATCHED])
 

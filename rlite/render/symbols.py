@@ -72,5 +72,7 @@ def outline(symbol: int | str, font: FontProperties) -> Path:
         return Path.make_compound_path(*_PARTS[symbol])
     if symbol == ".":
         return _square(0.16)
+    if not symbol.isprintable() or symbol.isspace() or not symbol:
+        return Path([(0, 0)], [Path.MOVETO])
     glyph = TextPath((0, 0), symbol.replace("$", r"\$"), size=1 / RADIUS, prop=font)
     return Path(glyph.vertices - glyph.get_extents().get_points().mean(axis=0), glyph.codes)

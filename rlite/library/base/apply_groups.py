@@ -139,7 +139,7 @@ def asplit(x: Value, margin: Value, drop: bool) -> Value:
     return shaped(List(_slices(x, dim, axes, not drop)[: math.prod(extents)]), extents, _labels(x, axes))
 
 
-@builtin("X, INDEX, FUN = NULL, ..., default = NA, simplify = TRUE")
+@builtin("X, INDEX, FUN = NULL, ..., default = NA, simplify = TRUE", first="INDEX")
 def tapply(
     x: Value, index: Value, fun: Function | None, dots: LazyDots, default: Value, simplify: bool, context: Context
 ) -> Value:

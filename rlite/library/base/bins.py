@@ -108,6 +108,7 @@ def cut(
     "x, vec, rightmost.closed = FALSE, all.inside = FALSE, left.open = FALSE, checkSorted = TRUE, checkNA = TRUE",
     name="findInterval",
     ignore="checkNA",
+    first="vec",
 )
 def find_interval(
     x: Doubles, vec: Doubles, rightmost_closed: bool, all_inside: bool, left_open: bool, checksorted: bool

@@ -80,7 +80,7 @@ def select_rows(frame: List, positions: Array) -> List:
     return List([take_rows(column, positions) for column in frame.data], attrs | only_attrs(frame, "class"))
 
 
-@builtin("x, i, j, drop", method=("[", "data.frame"))
+@builtin("x, i, j, drop", method=("[", "data.frame"), first="j")
 def subset_frame(x: List, i: Optional, j: Optional, drop: Optional, context: Context) -> Value:
     """Extracts rows and columns; with one subscript, columns."""
     if subscript_count(context) < 2:

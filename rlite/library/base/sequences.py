@@ -214,7 +214,7 @@ def append(x: Value, values: Value, after: int) -> Value:
     return rcall("c", rcall("[", x, one_to(after)), values, rcall("[", x, np.arange(after + 1, size + 1)))
 
 
-@builtin("x, list, values")
+@builtin("x, list, values", first="values")
 def replace(x: Value, list_: Value, values: Value) -> Value:
     """A copy with new values at the given positions."""
     return rcall("[<-", x, list_, value=values) if is_object(x) else replace_subset(x, [list_], values)

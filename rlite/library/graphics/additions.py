@@ -152,7 +152,7 @@ def polygon(args: Args) -> None:
     draw_polygon(*coordinates(args["x"], args["y"])[:2], args)
 
 
-@drawing('nx = NULL, ny = nx, col = "lightgray", lty = "dotted", lwd, equilogs = TRUE')
+@drawing('nx = NULL, ny = nx, col = "lightgray", lty = "dotted", lwd, equilogs = TRUE, nintLog = NULL')
 def grid(args: Args) -> dict[str, Array | None]:
     """Adds a grid, at the ticks or with a given number of cells."""
     paper, found = canvas(), {}
@@ -162,7 +162,8 @@ def grid(args: Args) -> dict[str, Array | None]:
             axp = list(paper.pars["xy"[axis] + "axp"])
             if paper.is_log(axis) and args.flag("equilogs") and axp[2] > 0:
                 axp[2] = 1
-            at = tick_positions(axp, paper.usr(axis), paper.is_log(axis))
+            intervals = int(min(args.number("nintLog", 5), 1000))
+            at = tick_positions(axp, paper.usr(axis), paper.is_log(axis), intervals)
         elif (cells := as_float(count)) >= 1:
             at = paper.units(axis, np.linspace(paper.plot[2 * axis], paper.plot[2 * axis + 1], int(cells) + 1)[1:-1])
         if at is not None:

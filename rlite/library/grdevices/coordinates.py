@@ -61,7 +61,7 @@ def _from_one(x: Value, label: Value) -> Coordinates:
         values = as_matrix(x)[:, 0]
         return Coordinates(np.linspace(start, end, len(values)), values, "Time", label)
     if type_of(x) == "complex":
-        return Coordinates(box(x).data.real, box(x).data.imag, f"Re({label})", f"Im({label})")
+        return Coordinates(box(x).data.real, box(x).data.imag, f"Re({label or ''})", f"Im({label or ''})")
     if is_frame(x) and len(x):
         matrix = rcall("data.matrix", x.take(np.arange(min(len(x), 2)), {**x.attrs, "names": _first_names(x)}))
         return _from_one(matrix, label)
@@ -97,14 +97,16 @@ def coordinates(
     return points._replace(x=axes["x"], y=axes["y"])
 
 
-@builtin("x, y = NULL, xlab = NULL, ylab = NULL, log = NULL, recycle = FALSE, setLab = TRUE", name="xy.coords")
+@builtin(
+    "x, y = NULL, xlab = NULL, ylab = NULL, log = NULL, recycle = FALSE, setLab = TRUE", name="xy.coords", first="y"
+)
 def xy_coords(x: Value, y: Value, xlab: Value, ylab: Value, log: str | None, recycle: bool, setLab: bool) -> Value:
     """The x and y values, and their labels, from any of the forms that plots take."""
     points = coordinates(x, y, xlab, ylab, log or "", recycle)
     return (points if setLab else points._replace(xlab=xlab, ylab=ylab))._asdict()
 
 
-@builtin("x, y = NULL, digits = 6L", name="xyTable")
+@builtin("x, y = NULL, digits = 6L", name="xyTable", first="y")
 def xy_table(x: Value, y: Value, digits: Value) -> Value:
     """The distinct points, in order, and how often each occurs."""
     points = np.column_stack([as_doubles(rcall("signif", part, digits)) for part in coordinates(x, y)[:2]])
@@ -126,7 +128,7 @@ def extendrange(r: Doubles, f: Doubles) -> Array:
     return r + np.resize(f, 2) * [-1, 1] * (r[1] - r[0])
 
 
-@builtin("x, y = NULL")
+@builtin("x, y = NULL", first="y")
 def chull(x: Value, y: Value) -> Value:
     """The positions of the points on the convex hull, clockwise."""
     across, up, _, _ = coordinates(x, y, recycle=True)

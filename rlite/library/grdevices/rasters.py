@@ -9,10 +9,11 @@ from rlite.values.arrays import np
 
 
 @builtin("x, max = 1, ...", name="as.raster", generic=True)
-def as_raster(x: Vector, max: float) -> Value:
+def as_raster(x: Vector, max: float, dots: Dots) -> Value:
     """A picture from a matrix of colours or greys, or an array of red, green and blue. It is stored by rows."""
     if inherits(x, "raster"):
         return x
+    x = x if dim_of(x) or not dots else rcall("matrix", x, **dots.named())
     rows, columns, planes = (*(dim_of(x) or (len(x),)), 1, 1)[:3]
     if planes not in (1, 3, 4) or len(x) != rows * columns * planes:
         raise RError("a raster array must have exactly 3 or 4 planes")
@@ -60,3 +61,11 @@ def crop_raster(x: Value, i: Optional, j: Optional, context: Context) -> Value:
 def paint_raster(x: Value, dots: LazyDots, value: Value) -> Value:
     """Replaces colours in a picture."""
     return rcall("as.raster", rcall("[<-", raster_colours(x), *dots.values, value=value))
+
+
+@builtin("e1, e2", method=("Ops", "raster"))
+def compare_rasters(e1: Value, e2: Value, context: Context) -> Value:
+    """Compares the colours of pictures."""
+    if context.generic not in ("==", "!="):
+        raise RError(f"operator '{context.generic}' not meaningful for raster objects")
+    return rcall(context.generic, *[raster_colours(each) if is_raster(each) else each for each in (e1, e2)])

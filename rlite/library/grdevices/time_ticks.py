@@ -47,7 +47,8 @@ def round_times(low: float, high: float, intervals: int, least_step: float) -> t
         spare = intervals - int(span // least_step)
         before = spare // 2 if span or least_step == DAY else spare - spare // 2
         walls = (low // least_step - before + np.arange(intervals + 1)) * least_step
-    return walls, "%b %Y" if form == "%b" and span > 18 * _MONTH else form
+    widened = {"%b": (365 * DAY, "%b %Y"), "%H:%M": (DAY, "%b %d %H:%M")}.get(form)
+    return walls, widened[1] if widened and span > widened[0] else form
 
 
 @builtin("x, n = 5L, min.n = n %/% 2L, sep = ' ', ...", method=("pretty", "Date", "POSIXt"))

@@ -278,9 +278,9 @@ def s3_part(object_: Value) -> Value:
 
 
 @builtin("name", name="hasArg")
-def has_arg(name: Promise, context: Context) -> bool:
+def has_arg(name: Promise | None, context: Context) -> bool:
     """Whether the current call has an argument of this name, even in `...`."""
-    wanted, frame = as_str(name.expr), context.caller
+    wanted, frame = as_str(context.call.args[0] if context.call.args else None, "name"), context.caller
     if type(frame) is not Frame:
         return False
     return not is_missing(wanted, frame) if wanted in frame.function.code.names else wanted in (frame.tags or ())

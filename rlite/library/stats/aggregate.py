@@ -153,7 +153,7 @@ def aggregate_formula(
     return _aggregate(values, keys, fun, dots, simplify, drop, context)
 
 
-@builtin("x, ..., FUN = mean")
+@builtin("x, ..., FUN = mean", first="...")
 def ave(x: Value, dots: Dots, fun: Function, context: Context) -> Value:
     """Replaces each value by a summary of its group."""
     if is_frame(x):

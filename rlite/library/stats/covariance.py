@@ -106,7 +106,7 @@ def _is_numbers(x: Value) -> bool:
     return is_numeric(x) or type_of(x) == "logical"
 
 
-@builtin(_FORMALS)
+@builtin(_FORMALS, first="y")
 def cor(x: Value, y: Value, use: str, method: Choice) -> Value:
     """Correlations between two vectors, or between the columns of matrices."""
     x, y = _unframed(x), _unframed(y)
@@ -121,7 +121,7 @@ def cor(x: Value, y: Value, use: str, method: Choice) -> Value:
     return _relate(x, y, use, method, True)
 
 
-@builtin(_FORMALS)
+@builtin(_FORMALS, first="y")
 def cov(x: Value, y: Value, use: str, method: Choice) -> Value:
     """Covariances between two vectors, or between the columns of matrices."""
     x, y = _unframed(x), _unframed(y)

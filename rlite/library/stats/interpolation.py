@@ -90,7 +90,7 @@ def _interpolator(settings: dict[str, Value]) -> Closure:
     return evaluate_text("function(v) .approxfun(x, y, v, method, yleft, yright, f, na.rm)", env)
 
 
-@builtin(f'x, y = NULL, method = "linear", {_RULES}')
+@builtin(f'x, y = NULL, method = "linear", {_RULES}', first="y")
 def approxfun(
     x: Value,
     y: Value,
@@ -115,7 +115,7 @@ def approxfun(
     return _interpolator({"x": xs, "y": ys, "method": number, "yleft": yleft, "yright": yright, "f": f, "na.rm": na_rm})
 
 
-@builtin(f'x, y = NULL, xout, method = "linear", n = 50, {_RULES}')
+@builtin(f'x, y = NULL, xout, method = "linear", n = 50, {_RULES}', first="y")
 def approx(
     x: Value,
     y: Value,

@@ -15,7 +15,7 @@ from rlite.values import (
 )
 
 
-@builtin("x, y = NULL, f = 2/3, iter = 3L, delta")
+@builtin("x, y = NULL, f = 2/3, iter = 3L, delta", first="y")
 def lowess(x: Value, y: Value, f: float, iter: int, delta: float | None) -> Value:
     """A robust smooth of a scatter plot by local lines."""
     points = coordinates(x, y)

@@ -127,6 +127,7 @@ def _split(x: Value, g: Value) -> tuple[list[Array], list[str]]:
 @builtin(
     f"x, g, p.adjust.method = p.adjust.methods, pool.sd = !paired, paired = FALSE, {ALTERNATIVES}, ...",
     name="pairwise.t.test",
+    first="g",
 )
 def pairwise_t_test(
     context: Context,
@@ -160,7 +161,7 @@ def pairwise_t_test(
     return _pairwise_result(title, samples.data_name(context, "x", "g"), table, p_adjust_method)
 
 
-@builtin("x, g, p.adjust.method = p.adjust.methods, paired = FALSE, ...", name="pairwise.wilcox.test")
+@builtin("x, g, p.adjust.method = p.adjust.methods, paired = FALSE, ...", name="pairwise.wilcox.test", first="g")
 def pairwise_wilcox_test(
     context: Context, x: Value, g: Value, p_adjust_method: Value, paired: bool, dots: Dots
 ) -> List:

@@ -120,6 +120,7 @@ def default_knot_count(n: int) -> int:
     "x, y = NULL, w = NULL, df, spar = NULL, lambda = NULL, cv = FALSE, all.knots = FALSE, nknots = NULL, "
     "keep.data = TRUE, df.offset = 0, penalty = 1, control.spar = list(), tol, keep.stuff = FALSE",
     name="smooth.spline",
+    first="y",
 )
 def smooth_spline(
     context: Context,

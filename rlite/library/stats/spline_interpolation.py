@@ -42,7 +42,7 @@ def _as_function(cubic: Cubic) -> Closure:
     return evaluate_text("function(x, deriv = 0L) .splinefun(z, x, deriv)", env)
 
 
-@builtin('x, y = NULL, method = c("fmm", "periodic", "natural", "monoH.FC", "hyman"), ties = mean')
+@builtin('x, y = NULL, method = c("fmm", "periodic", "natural", "monoH.FC", "hyman"), ties = mean', first="y")
 def splinefun(context: Context, x: Value, y: Value, method: Choice, ties: Value) -> Closure:
     """The cubic spline through points, as a function of `x` and `deriv`."""
     return _as_function(_cubic(context, x, y, method, ties))
@@ -57,7 +57,7 @@ def hermite_function(x: Doubles, y: Doubles, m: Doubles) -> Closure:
     return _as_function(Cubic(x[order], y[order], m[order], "linear"))
 
 
-@builtin('x, y = NULL, n, method = "fmm", xmin, xmax, xout, ties = mean')
+@builtin('x, y = NULL, n, method = "fmm", xmin, xmax, xout, ties = mean', first="y")
 def spline(
     context: Context,
     x: Value,
