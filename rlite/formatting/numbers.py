@@ -83,11 +83,11 @@ def format_numbers(
 
 def format_number(number: float | None, digits: int = 7, scipen: int = 0) -> str:
     """One number on its own, as `cat` (7 digits) and `as.character` (15) show it."""
-    if number is not None and scipen >= 0 and 0.001 <= abs(number) < 1e15:
+    if number is not None and scipen >= 0 <= digits and 0.001 <= abs(number) < 1e15:
         text = f"{number:.{digits}g}"
         if "e" not in text and (abs(number) < 99999 or not text.endswith("00")):  # then fixed is never wider
             return text.replace(".", DECIMAL_MARK.get())
-    return choose_style((number,), digits, scipen).apply(number)
+    return choose_style((number,), max(digits, 0), scipen).apply(number)
 
 
 def format_complex(

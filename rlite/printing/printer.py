@@ -75,7 +75,7 @@ class Printer:
         elif isinstance(value, List):
             self._list(value, path)
         elif names:
-            title = names_of(attr(value, "dimnames")) or []
+            title = ["<NA>" if name is None else name for name in names_of(attr(value, "dimnames")) or ()]
             self._lines([*title, *named_lines(names, format_cells(value, self.style), self.style)])
         else:
             self._lines(vector_lines(value, self.style))

@@ -200,6 +200,8 @@ def as_array(vector: Vector) -> Array:
 
 def factor_codes(factor: Vector) -> Array:
     """Zero-based codes, with -1 for NA."""
+    if type_of(factor) not in ("integer", "double", "logical"):
+        raise RError("malformed factor")
     return np.maximum(factor.data, 0).astype(np.intp) - 1
 
 

@@ -31,6 +31,7 @@ def format_time(x: Value, format_: Strings, tz: str, usetz: bool, digits: int | 
     if not format_:
         raise RError("invalid 'format' argument")
     digits = as_int(option("digits.secs", 0), "digits") if digits is None else digits
+    digits = digits and max(digits, 0)
     texts: list[str | None] = [None] * (max(len(clock.wall), len(format_)) if len(clock.wall) else 0)
     for start, template in enumerate(format_):
         if template is not None:

@@ -90,12 +90,14 @@ def as_difftime(tim: Value, format_: Strings, units: str, tz: str) -> Value:
     """A time difference from numbers in `units`, or from text such as "1:30:00"."""
     if inherits(tim, "difftime"):
         return tim
+    if units not in (*SECONDS_IN, "auto"):
+        raise RError("invalid units specified")
     if type_of(tim) == "character":
         return difftime(rcall("strptime", tim, format_, tz), rcall("strptime", "0:0:0", "%X", tz), tz, units)
     if not is_numeric(tim):
         raise RError("'tim' is not character or numeric")
-    if units not in SECONDS_IN:
-        raise RError("need explicit units for numeric conversion" if units == "auto" else "invalid units specified")
+    if units == "auto":
+        raise RError("need explicit units for numeric conversion")
     return make_difftime(coerce(tim, "double"), units)
 
 

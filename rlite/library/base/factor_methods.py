@@ -12,6 +12,7 @@ from rlite.values import (
     Value,
     Vector,
     as_character,
+    as_integers,
     as_strings,
     attrs_except,
     box,
@@ -90,7 +91,7 @@ def factor_vector(x: Vector, mode: str) -> Value:
     """The labels, or for a numeric mode the codes."""
     if mode == "list":
         return factor_elements(x)
-    return rcall("as.vector", as_character(x) if mode in ("any", "character", "logical") else integers(x.data), mode)
+    return rcall("as.vector", as_character(x) if mode in ("any", "character", "logical") else as_integers(x), mode)
 
 
 def _like(codes: Value, x: Vector) -> Value:

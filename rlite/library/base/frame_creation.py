@@ -18,6 +18,7 @@ from rlite.values import (
     Vector,
     as_character,
     as_factor,
+    as_integers,
     as_strings,
     as_vector,
     attr,
@@ -145,7 +146,9 @@ def _given_row_names(given: Value, columns: list[Value], names: list[str], rows:
     """The row names that the user asked for. A column that is named for them is taken out."""
     given = as_vector(given)
     if length(given) == 1 and rows != 1:
-        position = int(match_positions(given, strings(names))[0] if given.kind == "character" else given.data[0] - 1)
+        position = int(
+            match_positions(given, strings(names))[0] if given.kind == "character" else int(as_integers(given)[0]) - 1
+        )
         if not 0 <= position < len(columns):
             raise RError("'row.names' should specify one of the variables")
         given = columns.pop(position)

@@ -223,6 +223,8 @@ def replace_frame_subset(x: List, i: Optional, j: Optional, value: Value, contex
         x, rows = _extended(x, i)
     positions, names = _target_columns(x, j, value)
     count = row_count(x) if rows is None else len(rows)
+    if max(positions, default=-1) >= len(names):
+        raise RError("missing values are not allowed in subscripted assignments of data frames")
     if not positions or (rows is not None and not count and len(names) == len(x)):
         return x
     if not count and isinstance(box(value), Vector):

@@ -91,7 +91,13 @@ def pretty(
     data = data[np.isfinite(data)]
     if not len(data):
         return data
-    for name, is_valid in (("n", n >= 0), ("min.n", 0 <= min_n <= n), ("shrink.sml", 0 < shrink_sml < math.inf)):
+    for name, is_valid in (
+        ("n", n >= 0),
+        ("min.n", 0 <= min_n <= n),
+        ("shrink.sml", 0 < shrink_sml < math.inf),
+        ("high.u.bias", 0 <= high_u_bias < math.inf),
+        ("u5.bias", 0 <= u5_bias < math.inf),
+    ):
         if not is_valid:
             raise RError(f"invalid '{name}' argument")
     tuning = {"shrink": shrink_sml, "high_bias": high_u_bias, "five_bias": u5_bias, "eps_correct": eps_correct}

@@ -173,6 +173,8 @@ def _days_read(fields: dict[str, Array], size: int) -> Array:
 
 def read_times(texts: Sequence[str | None], template: str, zone: str) -> Clock:
     """R's `strptime`. Text after what `template` describes is ignored."""
+    if template is None:
+        raise RError("invalid 'format' argument")
     pattern, codes = _reader(template)
     distinct = {text: at for at, text in enumerate(dict.fromkeys(texts))}
     matches = [None if text is None else pattern.match(text) for text in distinct]

@@ -107,7 +107,7 @@ def plot_boot(
         print_default(f"All values of t* are equal to  {as_str(rcall('mean', t))}")
         return x
     width = np.ptp(t) / (nclass or min(max(-(-len(t) // 25), 10), 100))
-    anchor = t[0] if t0 is None else t0
+    anchor = t0 if t0 is not None and np.isfinite(t0) else t[0]
     steps = np.arange(np.floor((t[0] - anchor) / width), np.ceil((t[-1] - anchor) / width) + 1)
     saved = rcall("par", mfrow=[1, 2])
     rcall("hist", t, breaks=anchor + width * steps, probability=True, xlab="t*", main="Histogram of t")

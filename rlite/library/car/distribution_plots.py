@@ -191,6 +191,8 @@ def _density_plot(args: Args, x: Value, groups: Value, title: str) -> Value:
         sample = Promise(Symbol("x"), None, doubles(values[own]))
         estimates[level] = options.call("car::adaptiveKernel" if is_adaptive else "density", sample)
     curves = [[as_doubles(member(estimate, axis)) for axis in "xy"] for estimate in estimates.values()]
+    if not curves:
+        raise RError("'x' has no values")
     grids, heights = np.hstack(curves)
     start_plot(args.without("from to n cut"), grids, heights, ylim=[0.0, heights.max()], ylab="Density")
     look = args.only("col lty").defaults(col=palette(), lty=list(range(1, 9)))

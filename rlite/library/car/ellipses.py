@@ -194,6 +194,8 @@ def confidence_ellipse(args: Args) -> Value:
     pair, levels = estimates.take(places.astype(int) - 1), args.numbers("levels")
     is_known = args.flag("chisq", False)
     dimensions = args.number("dfn", count if args.flag("Scheffe") else 2)
+    if not len(levels):
+        raise RError("invalid 'levels' argument")
     radii = _radii(levels, dimensions, np.inf if is_known else residual_df(model))
     outlines = [_outline(pair.values, pair.covariance, radius, args) for radius in radii]
     if args.flag("draw"):

@@ -47,6 +47,8 @@ def _by_column(
     if not is_numeric(table):
         raise RError("non-numeric argument to mathematical function")
     values = as_matrix(table)
+    if not values.shape[1]:
+        raise RError("'U' has no columns")
     if len(powers) < values.shape[1] or np.isnan(powers).any():
         raise RError("missing value where TRUE/FALSE needed")
     result = np.column_stack([transform(column, powers[j], j) for j, column in enumerate(values.T)])

@@ -67,6 +67,8 @@ def _box_tidwell(
         raise RError("the variables to be transformed must have only positive values")
     if not len(y) == len(x) == len(others) or not np.isfinite(y).all() or not np.isfinite(others).all():
         raise RError("the variables must be finite and equally long")
+    if not x.size:
+        raise RError("there are no predictors to transform")
     others, (most, tol), count = np.insert(others, 0, 1, 1), limits, x.shape[1]
     powers, null, larger = _tidwell_step(y, x, others)
     ratios = (larger.solution.coefficients / np.sqrt(np.diag(larger.covariance())))[:count]
@@ -133,7 +135,14 @@ def _power_fits(x: Array, y: Array, family: str) -> Callable[[float], Regression
     if len(x) != len(y) or len(x) < 3 or not np.isfinite(x + y).all():
         raise RError("'x' and 'y' must be finite and equally long")
     transform = power_family(family, x)
-    return lambda power: regress(np.vander(transform(x, power, False), 2), y)
+
+    def fit(power: float) -> Regression:
+        transformed = transform(x, power, False)
+        if not np.isfinite(transformed).all():
+            raise RError("NA/NaN/Inf in 'x'")
+        return regress(np.vander(transformed, 2), y)
+
+    return fit
 
 
 @builtin('x, y, family = "bcPower", confidence = 0.95, robust = FALSE', name="invTranEstimate")

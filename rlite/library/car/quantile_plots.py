@@ -156,6 +156,8 @@ def qq_plot_lm(args: Args) -> Value:
     draws = _simulated_residuals(args.context, fit, max(int(args.number("reps")), 1))[: (~np.isnan(values)).sum()]
 
     def band(level: float) -> Array:
+        if not 0 <= level <= 1:
+            raise RError("'probs' outside [0,1]")
         return np.quantile(draws, [(1 - level) / 2, (1 + level) / 2], axis=1)
 
     return identified(sorted(_draw(args, values, names_of(residuals), band)))

@@ -100,7 +100,7 @@ def _scatterplot(args: Args, x: Value, y: Value, groups: Value, labels: Sequence
             as_doubles(rcall("jitter", each, amounts.get(axis))) if amounts.get(axis) else each
             for each, axis in ((x, "x"), (y, "y"))
         )
-    boxes = "".join(as_strings(args.value("boxplots", "xy" if groups is None else "")))
+    boxes = "".join(filter(None, as_strings(args.value("boxplots", "xy" if groups is None else ""))))
     margins = as_doubles(rcall("par", "mar")) + 1.5 * np.array(["x" in boxes, "y" in boxes, groups is not None, False])
     with temporary_pars(mar=margins):
         start_plot(args, x, y)

@@ -20,6 +20,7 @@ from rlite.library.rlang.vectors import check_vector, chop, common_size, key_cod
 from rlite.values import (
     Array,
     List,
+    RError,
     Value,
     attr,
     box,
@@ -204,6 +205,8 @@ def when_any(dots: LazyDots, na_rm: bool, size: int | None, context: Context) ->
     """Whether any, or all, of several conditions hold at each position."""
     values, is_any = [value for _, value in dynamic_dots(dots)], context.generic == "when_any"
     size = common_size(values) if size is None else size
+    if size < 0:
+        raise RError("`size` must be a whole number larger than or equal to 0.")
     decided, unknown = np.zeros(size, bool), np.zeros(size, bool)
     for number, value in enumerate(values, 1):
         if row_count(value) != size:

@@ -21,6 +21,7 @@ from rlite.values import (
     attr,
     box,
     combine,
+    dim_of,
     factor_codes,
     is_call,
     length,
@@ -177,7 +178,7 @@ def fct_reorder2(
 @builtin(".x, .y", name=("first2", "last2"))
 def last2(x: Vector, y: Vector, context: Context) -> Value:
     """The `.y` at the least, or the greatest, `.x`."""
-    if len(x) != len(y):
+    if len(x) != len(y) or dim_of(y):
         raise abort("`.x` and `.y` must have the same length.")
     known = np.flatnonzero(~(x.is_na() | y.is_na()))
     order = known[order_by([x.take(known)], context.generic == "last2")]

@@ -13,7 +13,7 @@ from rlite.library.ggplot2.scale_functions import limits_scale, make_scale
 from rlite.library.ggplot2.table import is_discrete
 from rlite.library.rlang.masks import eval_tidy
 from rlite.library.rlang.quosures import Quosure, capture, capture_dots
-from rlite.values import List, Value, box, columns_of, is_call, make_call, with_class
+from rlite.values import List, RError, Value, as_bool, columns_of, is_call, is_frame, make_call, with_class
 
 _AESTHETICS = {*X_AESTHETICS, *Y_AESTHETICS, "group", "sample", "z"} | {
     name for geom in GEOMS.values() for name in geom.aesthetics
@@ -48,6 +48,8 @@ def qplot(
     mapping = {name: item for name, item in given.items() if name in _AESTHETICS and not is_call(item.expr, "I")}
     fixed = {name: eval_tidy(item) for name, item in given.items() if name not in mapping}
     fixed = {name: with_class(item) if is_call(given[name].expr, "I") else item for name, item in fixed.items()}
+    if data is not None and not is_frame(data):
+        raise RError("`data` must be a data frame.")
     automatic = "qq" if "sample" in mapping else "point"
     if "auto" in geom and "y" not in mapping and "x" in mapping:
         automatic = (
@@ -63,7 +65,7 @@ def qplot(
         is_ribbon = is_call(facets, "~") and len(facets.args) == 1
         plot = add(plot, rcall("facet_wrap", facets) if is_ribbon else rcall("facet_grid", facets, margins=margins))
     for axis, limits in (("x", xlim), ("y", ylim)):
-        limits = None if limits is None or box(limits).is_na().all() else limits
+        limits = None if limits is None or as_bool(rcall("all", rcall("is.na", limits))) else limits
         if axis in log:
             plot = add(plot, make_scale(axis, "continuous", {"transform": "log10", "limits": limits}))
         elif limits is not None:

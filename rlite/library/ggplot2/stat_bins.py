@@ -12,7 +12,7 @@ from rlite.library.rlang.errors import abort
 from rlite.library.rlang.lambdas import as_lambda
 from rlite.library.rlang.vectors import key_codes
 from rlite.library.scales.ranges import is_zero_range
-from rlite.values import Array, as_doubles, as_float, doubles
+from rlite.values import Array, RError, as_doubles, as_float, doubles
 from rlite.values.arrays import np
 from rlite.values.ordering import first_positions
 
@@ -41,6 +41,8 @@ def even_edges(low: float, high: float, width: float, boundary: float | None, ce
         raise abort("`binwidth` must be a number larger than 0.")
     if boundary is None:
         boundary = width / 2 if center is None else center - width / 2
+    if not math.isfinite((low - boundary) / width):
+        raise RError("`boundary`, `center` and the data must be finite.")
     origin = boundary + math.floor((low - boundary) / width) * width
     bins = (high + (1 - 1e-8) * width - origin) / width
     if bins > 1e6:

@@ -124,6 +124,8 @@ def cv_glmnet(
     fit = rcall("glmnet::glmnet", x, y, weights=weights, offset=offset, **options)
     penalties, family, data = as_doubles(fit.get("lambda")), family_of(fit), as_matrix(x)
     response, w, classes = response_of(family, y)
+    if len(response) != len(data):
+        raise RError("x and y have different numbers of rows")
     folds, eta = [foldid == fold for fold in np.unique(foldid)], np.empty((*response.shape, len(penalties)))
     for held in folds:
         part = rcall(

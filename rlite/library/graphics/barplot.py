@@ -140,6 +140,8 @@ def barplot_formula(args: Args) -> Value:
     if len(factors) not in (1, 2):
         raise RError("formula must specify one or two categorical variables")
     cells = np.array([factor_codes(factor) for factor in factors])
+    if not cells.size or cells.min() < 0:
+        raise RError("the categorical variables must have values, and no missing ones")
     if np.unique(cells, axis=1).shape != cells.shape:
         raise RError("duplicated categorical values; try using another formula or subset")
     table = np.full([*[len(levels_of(factor)) for factor in factors], values.shape[1]], np.nan)

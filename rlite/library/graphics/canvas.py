@@ -62,6 +62,8 @@ class Layout:
 
     @classmethod
     def grid(cls, rows: int, columns: int, by_row: bool = True) -> Layout:
+        if min(rows, columns) < 1:
+            raise RError("invalid graphics layout")
         cells = np.arange(1, rows * columns + 1).reshape((rows, columns), order="C" if by_row else "F")
         return cls(cells, [1] * columns, [1] * rows)
 

@@ -203,6 +203,8 @@ def spineplot_default(args: Args) -> Value:
     edges = np.append(0, (counts.sum(axis=1) / counts.sum() + gap).cumsum())
     shares = np.pad(np.nan_to_num(counts / counts.sum(axis=1, keepdims=True)).cumsum(axis=1), ((0, 0), (1, 0)))
     start_plot(args.but(xaxs="i", yaxs="i"), [0, edges[-1] - gap], [0, 1])
+    if not shares.size:
+        raise RError("'x' and 'y' have no complete pairs")
     style = args.defaults(col=greys(len(levels))).pick("col", np.arange(len(levels)))
     left, right = edges[:-1].repeat(len(levels)), edges[1:].repeat(len(levels)) - gap
     draw_rectangles(left, shares[:, :-1].ravel(), right, shares[:, 1:].ravel(), style)

@@ -23,17 +23,9 @@ from rlite.library.base.difftime import COMPARISONS
 from rlite.library.base.texts import texts_of
 from rlite.library.base.zones import DAY
 from rlite.library.lubridate.instants import aligned, at_wall
-from rlite.library.lubridate.intervals import (
-    add_period,
-    as_duration,
-    as_period,
-    ends_of,
-    int_end,
-    int_start,
-    make_interval,
-    periods_in,
-    time_length,
-)
+from rlite.library.lubridate.intervals import ends_of, int_end, int_start, make_interval
+from rlite.library.lubridate.shifting import add_period
+from rlite.library.lubridate.span_conversion import as_duration, as_period, periods_in, time_length
 from rlite.library.lubridate.spans import (
     PARTS,
     SECONDS_IN,
@@ -170,7 +162,7 @@ def span_sort_key(x: Value) -> Array:
 def span_as_frame(x: Value, row_names: Strings | None, optional: bool, context: Context) -> Value:
     """Spans as the one column of a data frame."""
     frame = make_frame(
-        {context.label("x"): x}, length(x) if row_names is None or len(row_names) != length(x) else row_names
+        {context.label("x"): x}, length(x) if row_names is None or len(row_names) != length(x) else strings(row_names)
     )
     return with_attr(frame, "names", None) if optional else frame
 

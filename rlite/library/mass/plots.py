@@ -14,6 +14,7 @@ from rlite.values import (
     Value,
     as_doubles,
     as_factor,
+    as_float,
     as_matrix,
     as_str,
     as_strings,
@@ -39,7 +40,9 @@ def _breaks(args: Args, values: Array) -> Array:
         bins = args["nbins"]
         if type_of(bins) == "character":
             bins = rcall(_RULES[match_choice(as_str(bins).lower(), list(_RULES))], values)
-        width = args.number("h") if "h" in args else np.diff(as_doubles(rcall("pretty", values, bins)))[0]
+        width = (
+            args.number("h") if "h" in args else as_float(rcall("[", rcall("diff", rcall("pretty", values, bins)), 1))
+        )
         if not width > 0:
             raise RError("'h' must be strictly positive")
         origin = args.number("x0", -width / 1000)
@@ -142,6 +145,8 @@ def plot_lda(args: Args) -> None:
         args.dots.only("col").but(cex=args["cex"]).call("text", x, y, labels)
 
     panel = args.get("panel") or Builtin("panel", "mass", "x, y, ...", write_names)
+    if scores.shape[1] < 2:
+        raise RError("invalid 'dimen' argument")
     if scores.shape[1] > 2:
         args.dots.but(panel=panel).call(
             "pairs", make_matrix(scores, None, [f"LD{k + 1}" for k in range(scores.shape[1])])

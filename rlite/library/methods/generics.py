@@ -114,7 +114,7 @@ def set_generic(
     default = useasdefault if isinstance(useasdefault, Function) else None if useasdefault is False else default
     if signature == ["..."] or list(formals) == ["..."]:
         raise unsupported("S4 dispatch on '...'")
-    if strays := [formal for formal in signature or () if formal not in formals]:
+    if strays := [formal or "NA" for formal in signature or () if formal not in formals]:
         raise RError(f"non-argument found in the signature: {', '.join(strays)}")
     chosen_by = signature or [formal for formal in formals if formal != "..."]
     session_state(Generics)[name] = Generic(name, list(formals), chosen_by, default, package, False, valueclass)

@@ -7,7 +7,20 @@ from rlite.library.purrr.lists import from_pairs, is_plain_list
 from rlite.library.purrr.mapping import caller
 from rlite.library.purrr.predicates import located, satisfying
 from rlite.library.rlang.errors import abort, describe
-from rlite.values import AnyVector, Array, List, Value, as_bool, as_list, dim_of, inherits, is_frame, make_list
+from rlite.values import (
+    AnyVector,
+    Array,
+    List,
+    RError,
+    Value,
+    as_bool,
+    as_list,
+    dim_of,
+    inherits,
+    is_frame,
+    make_list,
+    type_of,
+)
 from rlite.values.arrays import np
 
 
@@ -20,7 +33,9 @@ def modify_tree(x: Value, leaf: Value, is_node: Value, pre: Value, post: Value) 
     def visit(item: Value) -> Value:
         if not as_bool(test(item), "is_node"):
             return at_leaf(item)
-        node = as_list(before(item))
+        node = before(item)
+        if not isinstance(node, List):
+            raise RError(f"a node must be a list, not of type '{type_of(node)}'")
         return after(List([visit(part) for part in node.data], node.attrs))
 
     return visit(x)

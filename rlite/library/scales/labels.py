@@ -15,6 +15,7 @@ from rlite.values import (
     as_doubles,
     as_strings,
     doubles,
+    length,
     names_of,
     names_vector,
     strings,
@@ -50,7 +51,7 @@ def _number(x: Value, given: dict[str, Value]) -> Vector:
     values = as_doubles(x) * _number_of(given, "scale", 1.0)
     units, accuracy = [""] * len(values), np.full(len(values), _number_of(given, "accuracy", None) or np.nan)
     tiers = np.zeros(len(values), int)
-    if given.get("scale_cut") is not None:
+    if length(given.get("scale_cut")):
         cuts, names = as_doubles(given["scale_cut"]), names_of(given["scale_cut"]) or [""] * len(values)
         tiers = (np.searchsorted(cuts, np.abs(np.nan_to_num(values)), "right") - 1).clip(0)
         values, units = values / np.where(cuts[tiers] == 0, 1, cuts[tiers]), [names[tier] for tier in tiers]
@@ -106,6 +107,8 @@ def _p_value(x: Value, given: dict[str, Value]) -> Vector:
     step = _number_of(given, "accuracy", 0.001) or 0.001
     marks = as_strings(given.get("prefix")) or (["p<", "p=", "p>"] if _flag(given, "add_p", False) else ["<", "", ">"])
     values = as_doubles(x)
+    if len(marks) != 3 or None in marks:
+        raise RError("`prefix` must be a length 3 character vector.")
     labels = _number(doubles(values.clip(step, 1 - step)), given | {"accuracy": step, "prefix": ""}).tolist()
     return strings([label and marks[int(p >= step) + int(p > 1 - step)] + label for label, p in zip(labels, values)])
 

@@ -25,6 +25,7 @@ from rlite.values import (
     Array,
     Function,
     List,
+    RError,
     Value,
     as_doubles,
     as_str,
@@ -54,6 +55,8 @@ def _logarithm(base: float) -> Transform:
 
 
 def _pseudo_log(sigma: float = 1, base: float = math.e) -> Transform:
+    if not base > 0:
+        raise RError("`base` must be positive.")
     scale = math.log(base)
     return Transform(
         "pseudo_log", lambda x: np.arcsinh(x / (2 * sigma)) / scale, lambda x: 2 * sigma * np.sinh(x * scale)
@@ -135,7 +138,9 @@ def new_transform(name: str, transform: Function, inverse: Function, breaks: Val
 @builtin("x, ...", method=("print", "transform"), visible=False)
 def print_transform(x: List) -> List:
     """Shows the name and domain of a transformation."""
-    write_lines([f"Transformer: {as_str(x.get('name'))} [{', '.join(as_strings(x.get('domain')))}]"])
+    write_lines(
+        [f"Transformer: {as_str(x.get('name'))} [{', '.join(text or 'NA' for text in as_strings(x.get('domain')))}]"]
+    )
     return x
 
 

@@ -243,6 +243,8 @@ def arima(
         raise RError("'init' is of the wrong length")
     if np.isinf(y).any() or np.isinf(design).any():
         raise RError("NA/NaN/Inf in 'y'")
+    if design.shape[1] and np.isnan(design).any(axis=1).all():
+        raise RError("too few non-missing observations")
     # Free regressors are turned to orthogonal ones, which a search copes with far better.
     turn = np.eye(len(names))
     if design.shape[1] > 1 and np.isnan(fixed[count:]).all():

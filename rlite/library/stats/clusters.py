@@ -153,6 +153,8 @@ def kmeans(x: Value, centers: Value, iter_max: int, nstart: int, algorithm: Choi
     cells, rows, columns = numeric_table(x)
     if not np.isfinite(cells).all():
         raise RError("NA/NaN/Inf in foreign function call (arg 1)")
+    if not cells.size:
+        raise RError("'x' has no data")
     if iter_max < 1:
         raise RError("'iter.max' must be positive")
     starts = (

@@ -159,7 +159,7 @@ _PASSED_ON: dict[str, tuple[str, Any]] = {
     "P.values": ("show_p", lambda value: None if value is None else as_bool(value)),
     "has.Pvalue": ("has_p", as_bool),
     "eps.Pvalue": ("smallest_p", as_float),
-    "na.print": ("na", lambda value: "".join(as_strings(value))),
+    "na.print": ("na", lambda value: "".join(text or "NA" * (text is None) for text in as_strings(value))),
     "quote": ("quote", as_bool),
     "right": ("right", as_bool),
     "print.gap": ("gap", as_int),

@@ -46,7 +46,7 @@ def biplot_components(args: Args) -> None:
     """Draws the scores and the loadings of two principal components (Gabriel, 1971)."""
     fit, chosen, scale = args.list_of("x"), args.numbers("choices"), args.number("scale")
     parts = [fit.get(name) for name in (("x", "rotation") if inherits(fit, "prcomp") else ("scores", "loadings"))]
-    if len(chosen) != 2:
+    if len(chosen) != 2 or not (chosen >= 1).all():
         raise RError("length of choices must be 2")
     if parts[0] is None:
         raise RError(f"object '{args.label('x')}' has no scores")

@@ -254,7 +254,7 @@ def numeric_jacobian(
     """The derivatives of `expr` by each element of the variables `names`, with steps in proportion to them."""
     base, columns = finite_values(expr, env), []
     for name in names:
-        variable = box(evaluate(Symbol(name), env))
+        variable = box(evaluate(Symbol(name or "NA"), env))
         if type_of(variable) != "double":
             raise RError(f"variable '{name}' is {'integer, ' * (type_of(variable) == 'integer')}not numeric")
         steps, trial = np.where(variable.data == 0, 1, np.abs(variable.data)) * eps, child_env(env)

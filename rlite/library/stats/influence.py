@@ -138,6 +138,12 @@ def glm_influence(model: Value, do_coef: bool) -> List:
     return make_list(parts | {"pear.res": _restored(fit, _used(fit, glm_residuals(fit, "pearson")))})
 
 
+def _check_scale(spread: Array, residuals: Array) -> Array:
+    if np.size(spread) not in (1, len(residuals), residuals.size):
+        raise RError("the residual scale has the wrong length")
+    return spread
+
+
 class Cases:
     """The parts of an influence list, computed unless the user gave them."""
 
@@ -159,7 +165,7 @@ class Cases:
             return np.sqrt(as_doubles(rcall("summary", self.fit.value).get("dispersion")))
         if given is None:
             given = np.sqrt(as_doubles(rcall("deviance", self.fit.value)) / self.fit.numbers("df.residual"))
-        return given[:, None] if self.residuals.ndim == 2 else given
+        return _check_scale(given[:, None] if self.residuals.ndim == 2 else given, self.residuals)
 
     def shaped(self, values: Array) -> Vector:
         return _shaped(values, self.like)
@@ -209,8 +215,7 @@ def _cook(cases: Cases, residuals: Array, spread: Array, hat: Array | None) -> V
     hat = cases.hat if hat is None else hat
     if len(hat) != residuals.shape[-1]:
         raise RError("the residuals and the influence measures differ in length")
-    if not np.size(spread):
-        raise RError("the residual scale has length zero")
+    _check_scale(spread, residuals)
     return cases.shaped((residuals / (spread * (1 - hat))) ** 2 * hat / cases.fit.rank)
 
 

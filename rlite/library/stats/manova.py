@@ -36,6 +36,8 @@ _TEST = 'test = c("Pillai", "Wilks", "Hotelling-Lawley", "Roy")'
 
 def _error_products(fit: Fit, tol: float, contrasts: Array | None = None) -> Array:
     residuals = weighted_residuals(fit) if contrasts is None else weighted_residuals(fit) @ contrasts.T
+    if tol < 0:
+        raise RError("invalid 'tol' argument")
     rank = decompose(residuals, math.sqrt(tol)).rank
     if tol and fit.df_residual and rank < residuals.shape[1]:
         raise RError(f"residuals have rank {rank} < {residuals.shape[1]}")

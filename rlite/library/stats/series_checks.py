@@ -106,6 +106,8 @@ def lag_plot(args: Args) -> None:
     )
     rows, columns = args.cycle("layout", 2, rcall("n2mfrow", len(lags) * data.shape[1])).astype(int).tolist()
     labelled, margins = args.flag("labels", joined), [4.1, 4.1, 0.5, 0.5]
+    if not (args.cycle("oma", 4, 0) >= 0).all():
+        raise RError('invalid value specified for graphical parameter "oma"')
     with canvas().arranged(Layout.grid(rows, columns, by_row=True), margins, args.cycle("oma", 4, [0, 0, 3, 0])):
         for name, column in zip(names, data.T):
             for lag in lags:

@@ -13,6 +13,7 @@ from rlite.values import (
     as_bool,
     as_doubles,
     as_int,
+    as_str,
     as_strings,
     dim_of,
     dimnames_of,
@@ -72,7 +73,7 @@ def symnum(
     for mark, end, extreme in ((show_max, -1, values >= limits[-1] - eps), (show_min, 0, values <= limits[0] + eps)):
         if numeric and mark is not None:
             cells[extreme] = as_strings(mark if type_of(mark) == "character" else float(limits[end]))[0]
-    na_mark = "" if unbox(na) is False else "?" if unbox(na) is True else as_strings(na)[0]
+    na_mark = "" if unbox(na) is False else "?" if unbox(na) is True else as_str(na, "na")
     cells[missing] = na_mark
     dim, attrs = dim_of(x) or (), dict(only_attrs(x, *STRUCTURE))
     if len(dim) == 2:

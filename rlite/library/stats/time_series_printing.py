@@ -8,11 +8,13 @@ from rlite.formatting.text import pad_all
 from rlite.library.stats.time_series import TOLERANCE, Times, calendar_point, cycle_positions, plain, times_of
 from rlite.values import (
     List,
+    RError,
     Value,
     as_strings,
     attrs_except,
     dim_of,
     dimnames_of,
+    length,
     make_matrix,
     strings,
     with_attrs,
@@ -57,6 +59,8 @@ def _time_labels(times: Times, as_calendar: bool) -> list[str]:
 def print_series(x: Value, calendar: bool | None, digits: int | None, quote: bool, dots: Dots) -> Value:
     """Prints a time series with its times."""
     times, values, dim = times_of(x), with_attrs(plain(x), {"na.action": None}), dim_of(x) or ()
+    if not length(x):
+        raise RError("'ts' object must have one or more observations")
     if calendar is None:
         calendar = times.frequency in (4, 12) and len(calendar_point(times.start, times.frequency)) == 2
     if not calendar:

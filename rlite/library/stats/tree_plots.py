@@ -39,7 +39,6 @@ from rlite.values import (
     make_matrix,
     na_vector,
     strings,
-    to_value,
 )
 
 
@@ -236,7 +235,7 @@ def heatmap(args: Args) -> Value:
             (1, "Col", across, columns, column_names, "xlab", below),
             (4, "Row", up, shown, row_names, "ylab", beside),
         ):
-            labels = box(args.get(f"lab{name}") or (strings(names) if names else to_value(at))).take(order)
+            labels = rcall("[", args.value(f"lab{name}", strings(names) if names else at), order + 1)
             size = args.number(f"cex{name}", 0.2 + 1 / math.log10(len(at)))
             rcall("axis", side, at, labels=as_character(labels), las=2, line=-0.5, tick=False, **{"cex.axis": size})
             if args.get(title) is not None:

@@ -14,6 +14,7 @@ from rlite.library.tibble.construct import make_tibble, plain_tibble, recycled_t
 from rlite.library.tidyr.columns import Pairs, frame_like, one_of, other_columns, repeats, sliced, tibble_like
 from rlite.library.tidyr.missing import replace_na
 from rlite.values import (
+    STRUCTURE,
     List,
     Value,
     Vector,
@@ -151,7 +152,7 @@ def full_seq(x: Vector, period: float, tol: float) -> Value:
     if (np.abs(steps - np.round(steps)) * period > tol).any():
         raise abort("`x` is not a regular sequence.")
     sequence = doubles(values.min() + np.arange(round(steps.max()) + 1) * period)
-    return sequence.replace_attrs(attrs_except(x, "names"))
+    return sequence.replace_attrs(attrs_except(x, *STRUCTURE))
 
 
 @verb("uncount", "data, weights, ..., .remove = TRUE, .id = NULL")

@@ -123,7 +123,7 @@ def _deparsed(expr: Value, cutoff: int, control: list[str]) -> list[str]:
 
 
 def _cut(shown: str, limit: float) -> str:
-    if len(shown) <= limit:
+    if not len(shown) > limit:
         return shown
     kept = shown[: int(limit)]
     return kept + (' ..." ...' if kept.replace('\\"', "").count('"') % 2 else " ....") + " [TRUNCATED] "
