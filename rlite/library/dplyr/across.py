@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from rlite.evaluator import (
     Context,
@@ -58,7 +59,9 @@ def _outside_mask(quosure: Quosure) -> Quosure:
     return Quosure(quosure.expr, env.parent.parent) if "~" in env.vars and env.parent and env.parent.parent else quosure
 
 
-def _output_names(template: str, columns: list[str], functions: list[str], env: Env) -> list[str]:
+def _output_names(template: str, columns: Sequence[str], functions: Sequence[str], env: Env) -> list[str]:
+    if template == "{.col}" and len(functions) == 1:
+        return list(columns)
     pairs = [(column, function) for column in columns for function in functions]
     own, applied = strings([column for column, _ in pairs]), strings([function for _, function in pairs])
     scope = Env(env, {".col": own, "col": own, ".fn": applied, "fn": applied})
@@ -77,11 +80,10 @@ def _applied(
     else:
         functions = [("1", fns)]
     template = names or ("{.col}_{.fn}" if isinstance(fns, List) else "{.col}")
-    labels = (
-        list(columns)
-        if template == "{.col}" and len(functions) == 1
-        else _output_names(template, list(columns), [name for name, _ in functions], context.caller)
-    )
+    parts = (template, tuple(columns), tuple(name for name, _ in functions))
+    if parts not in mask.labels:
+        mask.labels[parts] = _output_names(*parts, context.caller)
+    labels = mask.labels[parts]
     values, outer = [], mask.column
     try:
         for mask.column in columns.values():

@@ -1,18 +1,17 @@
-"""Joining two data frames, and changing the rows of one from another."""
+"""Joining two data frames."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rlite.evaluator import Choice, Context, Strings, match_choice, message
+from rlite.evaluator import Choice, Context, Strings, match_choice
 from rlite.library.dplyr.grouping import Columns, check_frame, slice_rows, table_columns, with_columns
 from rlite.library.dplyr.join_keys import Condition, join_conditions, matching_rows, stacked_key
 from rlite.library.dplyr.mask import verb
-from rlite.library.rlang.combining import cast_common, vec_assign, vec_c, vec_cast
+from rlite.library.rlang.combining import cast_common
 from rlite.library.rlang.errors import abort
-from rlite.library.rlang.vectors import missing_mask, vec_slice
-from rlite.library.tibble.construct import make_tibble
-from rlite.values import Array, List, Value, as_strings, columns_of, row_count, strings, warn
+from rlite.library.rlang.vectors import vec_slice
+from rlite.values import Array, List, Value, columns_of, row_count, warn
 from rlite.values.arrays import np
 
 _NA_MATCHES = "na_matches = c('na', 'never')"
@@ -53,7 +52,7 @@ def _check_relationship(left: Array, right: Array, relationship: str | None, sho
         )
 
 
-def _unmatched(rows: Array, size: int) -> Array:
+def unmatched_rows(rows: Array, size: int) -> Array:
     return np.flatnonzero(np.bincount(rows, minlength=size) == 0)
 
 
@@ -103,7 +102,7 @@ def mutating_join(
         left, right = left[kept], right[kept]
     equal = [condition for condition in conditions if condition.condition == "=="]
     _check_relationship(left, right, relationship, 0 < len(equal) == len(conditions))
-    lone_x, lone_y = _unmatched(left, row_count(x)), _unmatched(right, row_count(y))
+    lone_x, lone_y = unmatched_rows(left, row_count(x)), unmatched_rows(right, row_count(y))
     if kind in ("left", "full"):
         places = np.searchsorted(left, lone_x)
         left, right = np.insert(left, places, lone_x), np.insert(right, places, -1)
@@ -127,7 +126,7 @@ def cross_join(x: List, y: Value, suffix: Strings) -> List:
 def filtering_join(x: List, y: Value, by: Value, na_matches: Choice, context: Context) -> List:
     """The rows of x that have, or that lack, a match in y."""
     left, _ = matching_rows(x, y, join_conditions(x, check_frame(y, "y"), by), na_matches == "na", first_only=True)
-    return slice_rows(x, np.unique(left) if context.generic == "semi_join" else _unmatched(left, row_count(x)))
+    return slice_rows(x, np.unique(left) if context.generic == "semi_join" else unmatched_rows(left, row_count(x)))
 
 
 @verb("nest_join", f"x, y, by = NULL, copy = FALSE, keep = NULL, name = NULL, ..., {_NA_MATCHES}", ignore="copy")
@@ -145,38 +144,3 @@ def nest_join(
             columns[each.x] = cast_common([columns[each.x], columns_of(y)[each.y]])[0]
     runs = np.split(right, np.searchsorted(left, np.arange(1, row_count(x))))[: row_count(x)]
     return with_columns(x, columns | {name or context.label("y"): List([slice_rows(rest, rows) for rows in runs])})
-
-
-@verb(
-    "rows_insert rows_append rows_update rows_patch rows_upsert rows_delete",
-    "x, y, by = NULL, ..., conflict = c('error', 'ignore'), unmatched = c('error', 'ignore'), "
-    "copy = FALSE, in_place = FALSE",
-    ignore="copy",
-)
-def change_rows(x: List, y: Value, by: Value, conflict: Choice, unmatched: Choice, context: Context) -> List:
-    """Inserts, appends, updates, patches, upserts or deletes the rows of x that y gives."""
-    action, columns, new = context.generic.removeprefix("rows_"), table_columns(x), table_columns(check_frame(y, "y"))
-    if action != "delete" and not new.keys() <= columns.keys():
-        raise abort("All columns in `y` must exist in `x`.")
-    if by is None and action != "append":
-        by = strings(list(new)[:1])
-        message(f'Matching, by = "{"".join(as_strings(by))}"')
-    left, right = (np.arange(0),) * 2 if action == "append" else matching_rows(x, y, join_conditions(x, y, by), True)
-    lone = _unmatched(right, row_count(y))
-    if action == "insert" and len(right) and conflict == "error":
-        raise abort("`y` can't contain keys that already exist in `x`.")
-    if action in ("update", "patch", "delete") and len(lone) and unmatched == "error":
-        raise abort("`y` must contain keys that already exist in `x`.")
-    if action == "delete":
-        return slice_rows(x, _unmatched(left, row_count(x)))
-    if action in ("update", "patch", "upsert"):
-        if (np.diff(left) == 0).any():
-            raise abort("`y` key values must be unique.")
-        for name, column in new.items():
-            open_ = missing_mask(columns[name])[left] if action == "patch" else np.ones(len(left), bool)
-            columns[name] = vec_assign(columns[name], left[open_], vec_slice(column, right[open_]), f"y${name}")
-    if action in ("update", "patch"):
-        return with_columns(x, columns)
-    added = {name: vec_cast(vec_slice(column, lone), columns[name], f"y${name}") for name, column in new.items()}
-    result = vec_c([make_tibble(columns), make_tibble(added)])
-    return with_columns(x, columns_of(result), row_count(result))

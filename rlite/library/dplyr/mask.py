@@ -94,6 +94,8 @@ class Mask:
         self.used: set[str] = set()
         #: What the selections written in the current argument picked, so that each runs once for all groups.
         self.selections: dict[Quosure, dict[str, str]] = {}
+        #: Likewise the names that `across` made, by its template, columns and functions.
+        self.labels: dict[tuple[str, Sequence[str], Sequence[str]], list[str]] = {}
         #: The group being evaluated, and the column that `across` is at.
         self.group: int | None = None
         self.column: str | None = None
@@ -155,6 +157,7 @@ class Mask:
 
         masks.append(self)
         self.selections.clear()
+        self.labels.clear()
         try:
             with private_errors(), interp.conditions.handling(Handler("warning", collect)):
                 yield

@@ -62,6 +62,8 @@ Settings = Callable[[Options], Fields]
 def make_scale(aesthetic: str, kind: str, given: Fields) -> List:
     """`kind` is "continuous", "binned", "discrete" or "identity"."""
     served = [standard_name(name) for name in as_strings(given.get("aesthetics", aesthetic)) if name is not None]
+    if not served:
+        raise abort("`aesthetics` must name at least one aesthetic.")
     if "trans" in given:
         given = given | {"transform": given["trans"]}
     as_transform(given.get("transform"))

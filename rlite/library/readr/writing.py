@@ -16,12 +16,12 @@ _QUOTING = 'escape = c("double", "backslash", "none"), eol = "\\n", num_threads,
 
 def _shortest(number: float) -> str | None:
     """The fewest digits that read back as `number`."""
+    if 1e-3 <= abs(number) < 1e15:
+        return repr(number).removesuffix(".0")
     if not isfinite(number):
         return None if number != number else "Inf" if number > 0 else "-Inf"
     exact = Decimal(repr(number)).normalize()
-    is_plain = (
-        not number or (1e-3 <= abs(number) < 1e15) or (abs(number) < 1e-3 and len(f"{exact:f}") <= len(f"{exact:e}"))
-    )
+    is_plain = not number or (abs(number) < 1e-3 and len(f"{exact:f}") <= len(f"{exact:e}"))
     return f"{exact:f}" if is_plain else f"{exact:e}".replace("e+", "e")
 
 
