@@ -112,6 +112,7 @@ def print_style(**changes: Any) -> PrintStyle:
 def print_default(value: Value, **style: Any) -> None:
     """`print.default`, with `PrintStyle` fields for its arguments."""
     passed_on = {"digits": style["digits"]} if style.get("digits") is not None else {}
+    passed_on |= {"quote": False} if style.get("quote") is False else {}
     Printer(current().write, print_style(**style), lambda part: rcall("print", part, **passed_on)).print(value)
 
 

@@ -110,7 +110,8 @@ def simplified(results: List, higher: bool = False, exceptions: Sequence[int] = 
         joined = unlist(results, False, True)
         if length(joined) != len(items):
             return results
-        return joined if names_vector(joined) or is_object(joined) else with_attr(joined, "names", names)
+        own_names = any(names_vector(item) is not None for item in items) and names_vector(joined)
+        return joined if own_names or is_object(joined) else with_attr(joined, "names", names)
     cells = unlist(List(items), False, False)
     if length(cells) != size * len(items) or cells is None:
         return results

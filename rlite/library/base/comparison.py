@@ -78,6 +78,8 @@ class _Comparison(NamedTuple):
         if is_factor(target):
             if not is_factor(current):
                 return ["'current' is not a factor"]
+            if length(target) == length(current) and (unlike := int((target.is_na() != current.is_na()).sum())):
+                return [*self.attributes(target, current), f"{unlike} NA mismatch{'es' * (unlike > 1)}"]
             return self.attributes(target, current) + self.elements(as_character(target), as_character(current))
         is_alike = not (self.check_class and _data_class(target) != _data_class(current))
         is_alike = is_alike and mode_of(target) == mode_of(current)

@@ -42,7 +42,9 @@ from rlite.values import (
     coerce,
     is_factor,
     is_numeric,
+    is_object,
     length,
+    names_of,
     only_attrs,
     strings,
     type_of,
@@ -202,7 +204,8 @@ def pretty_num(
     else:
         formatter, input_d_mark, preserve_width = library_function("format"), ".", "none"
         tags = ["", "decimal.mark", *dots.names]
-        texts = [as_str(call_function(formatter, [item, ".", *dots], tags)) for item in coerce(x, "list").data]
+        items = rcall("as.list", x) if is_object(x) else coerce(x, "list")
+        texts = [as_str(call_function(formatter, [item, ".", *dots], tags)) for item in items.data]
     zero = _zero_text(zero_print)
     marks = Marks(
         big_mark,
@@ -215,7 +218,8 @@ def pretty_num(
         replace_zero,
         input_d_mark,
     )
-    return strings(marks.apply(texts, preserve_width)).replace_attrs(attrs_except(x, "class"))
+    marked = strings(marks.apply(texts, preserve_width), names_of(x))
+    return marked.replace_attrs(attrs_except(x, "class")) if type_of(x) == "character" else marked
 
 
 @builtin(

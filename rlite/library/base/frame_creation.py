@@ -16,7 +16,6 @@ from rlite.values import (
     RError,
     Value,
     Vector,
-    as_character,
     as_factor,
     as_integers,
     as_strings,
@@ -29,7 +28,6 @@ from rlite.values import (
     inherits,
     integers,
     is_call,
-    is_factor,
     is_frame,
     is_object,
     length,
@@ -100,7 +98,7 @@ def _block(value: Value, as_factors: bool) -> Block:
     if isinstance(value, Vector) and "dim" not in value.attrs and is_simple:
         return vector_block(value, as_factors)
     if not is_frame(value):
-        value = rcall("as.data.frame", value, optional=True, stringsAsFactors=as_factors)
+        value = rcall("as.data.frame", value, optional=True, stringsAsFactors=as_factors or inherits(value, "table"))
     labels = None if has_automatic_row_names(value) else row_names(value)
     return Block([box(column) for column in value.data], names_of(value), row_count(value), labels)
 
@@ -301,6 +299,6 @@ def expand_grid(dots: Dots, keep_out_attrs: bool, stringsasfactors: bool) -> Val
 
 
 def _grid_labels(value: Value) -> list[str]:
-    if type_of(value) in ("integer", "double") and not is_factor(value):
+    if type_of(value) in ("integer", "double") and not is_object(value):
         return as_strings(rcall("format", value))
-    return ["NA" if text is None else text for text in as_character(value).tolist()]
+    return ["NA" if text is None else text for text in as_strings(rcall("as.character", value))]

@@ -115,13 +115,8 @@ def subset_matrix(x: Value, subset: Vector | None, select: Promise | None, drop:
 @builtin("`_data`, ...", name="transform", generic=True)
 def transform(data: Value, dots: LazyDots, context: Context) -> Value:
     """Changes or adds columns, each computed from the original ones."""
-    frame = (
-        data
-        if is_frame(data)
-        else build_frame(
-            [data], ["_data" if isinstance(box(data), Vector) and not dim_of(data) else ""], check_names=False
-        )
-    )
+    is_plain = isinstance(box(data), Vector) and not dim_of(data)
+    frame = build_frame([data], ["_data"], check_names=False) if is_plain else rcall("as.data.frame", data)
     env, old = data_mask(frame, context.caller), names_of(frame) or []
     values = [(tag, evaluate(expression_of(arg), env)) for tag, arg in dots.items() if tag]
     changed = {tag: value for tag, value in values if tag in old}

@@ -51,7 +51,7 @@ def _matrix_shape(x: Vector) -> Shape | None:
 def _margin(x: Vector, axis: int) -> tuple[Value, str | None]:
     """The labels along one axis of a matrix, and the name of that axis."""
     dimnames = attr(x, "dimnames")
-    if dimnames is None or len(dimnames) != 2:
+    if dimnames is None or not axis < len(dimnames) <= 2:
         return None, None
     names = names_of(dimnames)
     return dimnames.data[axis], names[axis] if names else None
@@ -71,6 +71,12 @@ def _product(x: Vector, y: Vector, flip_x: bool, flip_y: bool) -> Vector:
         raise RError("non-conformable arguments")
     attrs: Attributes = {"dim": integers((len(left), right.shape[1]))}
     (rows, row_axis), (columns, column_axis) = _margin(x, int(flip_x)), _margin(y, int(not flip_y))
+    # A one-way table keeps its labels only where `%*%` spreads it along a side of the result.
+    is_spread = left.shape[1] == 1 and not (flip_x or flip_y)
+    if x_shape is None and not is_spread:
+        rows, row_axis = None, None
+    if y_shape is None:
+        columns, column_axis = _margin(y, 0) if is_spread else (None, None)
     if rows is not None or columns is not None:
         axes = (
             {} if row_axis is None and column_axis is None else {"names": strings([row_axis or "", column_axis or ""])}
@@ -121,7 +127,8 @@ def outer(x: Value, y: Value, fun: Value, dots: LazyDots, context: Context) -> V
         call, tags = Call(Symbol("FUN"), (*exprs, DOTS)), dots.tags and ("", "", *dots.tags)
         cells = apply_function(as_function(fun, context.caller), args, tags, call, context.caller)
     cells = with_attrs(set_attribute(cells, "dim", integers(x_dim + y_dim)), {"names": None})
-    return set_attribute(cells, "dimnames", combine([x_labels, y_labels]))
+    labelled = any(attr(side, "dimnames" if dim_of(side) else "names") is not None for side in (x, y))
+    return set_attribute(cells, "dimnames", combine([x_labels, y_labels]) if labelled else None)
 
 
 @builtin("X, Y", name="%o%")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from rlite.evaluator import builtin, call_function, older_r
+from rlite.evaluator import builtin, call_function, older_r, rcall
 from rlite.library.base.maths import elementwise, numeric_argument
 from rlite.numerics.rounding import round_decimals, round_long_double, round_number, round_significant
 from rlite.values import (
@@ -17,6 +17,7 @@ from rlite.values import (
     Vector,
     as_doubles,
     as_float,
+    is_frame,
     logicals,
     type_of,
 )
@@ -68,11 +69,11 @@ def signif(x: Value, digits: Value) -> Value:
 @builtin('x, digits = getOption("digits"), mFUN = function(x, ina) max(abs(x[!ina])), min.d = 0L')
 def zapsmall(x: Value, digits: float, mfun: Function, min_d: float) -> Value:
     """Rounds so that values near zero, relative to the largest, become zero."""
-    missing = numeric_argument(x).is_na()
+    missing = numeric_argument(rcall("as.matrix", x) if is_frame(x) else x).is_na()
     if missing.all():
         return x
     largest = as_float(call_function(mfun, [x, logicals(missing)], name="mFUN"))
-    return round_(x, max(min_d, digits - math.log10(largest)) if largest > 0 else digits)
+    return rcall("round", x, max(min_d, digits - math.log10(largest)) if largest > 0 else digits)
 
 
 @builtin(

@@ -204,6 +204,8 @@ def is_unsorted(x: Value, na_rm: bool, strictly: bool) -> Value:
     """Whether the values are out of increasing order."""
     if length(x) <= 1:
         return False
+    if isinstance(x, List) and (is_frame(x) or not is_object(x)):
+        return logicals([None])
     key = sort_key(x)
     missing = key.is_na()
     if missing.any() and not na_rm:

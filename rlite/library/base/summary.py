@@ -72,7 +72,7 @@ def _describe_elements(x: List) -> Vector:
     ]
     cells = np.array(rows, object).reshape(len(rows), 3)
     cells[:, 0] = pad_all(cells[:, 0].tolist())
-    return make_matrix(cells, names_of(x) or [""] * len(rows), ["Length", "Class", "Mode"])
+    return make_matrix(cells, names_of(x), ["Length", "Class", "Mode"])
 
 
 @builtin("object, ..., digits, quantile.type = 7", method=("summary", "default"))

@@ -43,6 +43,7 @@ from rlite.values import (
     make_list,
     names_of,
     names_vector,
+    only_attrs,
     strings,
     type_of,
     with_attr,
@@ -151,7 +152,7 @@ def print_table(
     if zero_print != "0" and is_numeric(plain):
         cells[plain.data == 0] = zero_print
     cells[plain.is_na()] = na_print
-    text = Vector("character", cells, plain.attrs)
+    text = Vector("character", cells, only_attrs(plain, "names", "dim", "dimnames"))
     rcall("print.default", text, quote=quote, right=right, **dots.named())
     return x
 

@@ -152,7 +152,15 @@ def summarise_times(dots: Dots, na_rm: bool, finite: bool, context: Context) -> 
     return like(joined, rcall(name, plain(joined), **settings))
 
 
-@builtin("x, ...", name=tuple(f"{name}.{kind}" for name in ("[", "[[", "rep", "length<-") for kind in _VECTORS))
+@builtin(
+    "x, ...",
+    name=tuple(
+        f"{name}.{kind}"
+        for name in ("[", "[[", "rep", "length<-")
+        for kind in _VECTORS
+        if (name, kind) != ("[[", "difftime")
+    ),
+)
 def keep_class(x: Value, dots: LazyDots, context: Context) -> Value:
     """Elements of dates, times or differences, as the same kind of value."""
     return like(

@@ -17,7 +17,7 @@ from rlite.values.arrays import np
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "complex": "cplx", "character": "chr", "raw": "raw"}
 #: How many values show, as a multiple of `vec.len`.
 _SHARE = {"logical": 1.5, "integer": 2.5, "double": 1.25, "complex": 0.75, "character": 1, "raw": 1}
-_SHOWN_AS_NUMBERS = ("factor", "difftime", "AsIs", "object_size", "summaryDefault", "ftable")
+_SHOWN_AS_NUMBERS = ("factor", "AsIs", "object_size", "summaryDefault", "ftable")
 _CUT = "| __truncated__"
 
 
@@ -87,6 +87,8 @@ def _values(vector: Vector, layout: Layout, head: str) -> str:
     first = _first(vector, count)
     if vector.kind == "character":
         texts = [_quoted(text, layout) for text in first.tolist()]
+    elif inherits(vector, "difftime"):
+        texts = [text or "NA" for text in as_strings(first)]
     elif is_object(vector) and not inherits(vector, *_SHOWN_AS_NUMBERS) and _has_format(vector):
         texts = as_strings(rcall("format", rcall("[", vector, np.arange(len(first)) + 1), digits=layout.digits_d))
     elif layout.formatnum is not None and vector.kind in ("integer", "double"):
