@@ -45,3 +45,6 @@ summary(dhours(c(2, 4, 9)))
 intersect(interval(clocks[1], clocks[2]), interval(ymd("2021-10-01"), ymd("2022-01-01")))
 add_with_rollback(ymd_h("2023-01-30 9"), months(1), preserve_hms = FALSE)
 minute(hms::hms(hours = 7, minutes = 25))
+
+options(digits.secs = 3)
+ymd_hms("2016-05-04 08:00:41.1")

@@ -90,9 +90,9 @@ def write_times(clock: Clock, template: str, digits: int = 0) -> list[str | None
 
 
 def second_decimals(clock: Clock, most: int) -> int:
-    """How many decimals, up to `most`, the seconds need."""
-    seconds = clock.second
-    return next((n for n in range(min(most, 6)) if (np.abs(seconds - seconds.round(n)) < 1e-6).all()), min(most, 6))
+    """How many decimals, up to `most`, the seconds need, given that they are cut and not rounded."""
+    seconds, most = clock.second, min(most, 6)
+    return next((n for n in range(most) if (seconds - np.floor(seconds * 10**n) / 10**n < 1e-6).all()), most)
 
 
 def standard_template(clock: Clock, digits: int = 0) -> str:

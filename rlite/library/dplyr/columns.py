@@ -141,7 +141,7 @@ def group_cols(data: List | None) -> Vector:
 
 reexport("magrittr", "%>%")
 reexport("rlang", ".data as_label enexpr enexprs enquo enquos ensym ensyms expr quo quo_name quos sym syms")
-reexport("tibble", "add_row as_data_frame as_tibble data_frame glimpse lst tibble tribble")
+reexport("tibble", "add_row as_data_frame as_tibble data_frame glimpse lst tibble tribble type_sum")
 reexport(
     "tidyselect", "all_of any_of contains ends_with everything last_col matches num_range one_of starts_with where"
 )

@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from rlite.evaluator import Context, Dots, Promise, builtin, call_function, evaluate, session_state
+from rlite.evaluator import (
+    Context,
+    Dots,
+    Promise,
+    builtin,
+    call_function,
+    evaluate,
+    library_function,
+    lookup_function,
+    session_state,
+)
 from rlite.evaluator.walker import dots_in
 from rlite.library.rlang.errors import abort, describe, listing
 from rlite.library.rlang.lambdas import as_lambda
@@ -34,6 +44,10 @@ from rlite.values import (
 
 #: Zero-based positions, each with a new name or "".
 Picks: TypeAlias = list[tuple[int, str]]
+
+_HELPERS = frozenset(
+    ["starts_with", "ends_with", "contains", "matches", "num_range", "everything", "last_col", "where"]
+) | {"all_of", "any_of", "one_of"}
 
 
 class Selections(list["Selector"]):
@@ -115,6 +129,8 @@ class Selector:
             )
         if operator in ("&&", "||"):
             raise abort(f"Can't use scalar `{operator}` in selections.", f"ℹ Do you need `{operator[0]}` instead?")
+        if operator in _HELPERS and lookup_function(operator, env) is None:  # as in dplyr::select(), with no library()
+            env = Env(env, {operator: library_function(f"tidyselect::{operator}")})
         return self.locate(eval_tidy(Quosure(expr, env)))
 
     def _range(self, expr: Call, env: Env) -> Picks:
