@@ -253,6 +253,8 @@ def isa(x: Value, what: Value) -> bool:
 @builtin("obj, force = FALSE")
 def unname(obj: Value, force: bool) -> Value:
     """A value without names or dimnames."""
+    if "POSIXlt" in class_of(obj):
+        return rcall("names<-", obj, value=None)
     if force and is_frame(obj):
         obj = with_attr(obj, "row.names", integers([None, -row_count(obj)]))
     return with_attrs(set_attribute(obj, "names", None), {"dimnames": None})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rlite.evaluator import Doubles, builtin, force
+from rlite.evaluator import Doubles, builtin, force, rcall
 from rlite.formatting.numbers import format_number
 from rlite.syntax import deparse_lines
 from rlite.values import (
@@ -75,6 +75,9 @@ class _Comparison(NamedTuple):
             return self.code(target, current)
         if target is None:
             return [] if current is None else [f"target is NULL, current is {_data_class(current)}"]
+        if inherits(target, "POSIXlt"):
+            verdict = rcall("all.equal", target, current)
+            return [] if verdict is True else as_strings(verdict)
         if is_factor(target):
             if not is_factor(current):
                 return ["'current' is not a factor"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlite.evaluator import Context, Dots, Optional, Promise, builtin, rcall
 from rlite.evaluator.subscripts import positions_of
 from rlite.library.base.frame_creation import matrix_columns
+from rlite.library.base.sequences import unbroken
 from rlite.values import (
     MISSING,
     AnyVector,
@@ -31,6 +32,7 @@ from rlite.values import (
     is_factor,
     is_frame,
     is_numeric,
+    is_object,
     length,
     logicals,
     na_vector,
@@ -60,7 +62,7 @@ def flat_columns(frame: List) -> list[tuple[str, AnyVector]]:
             pieces = matrix_columns(column)
             parts = list(zip(dimnames_of(column)[1] or map(str, range(1, len(pieces) + 1)), pieces))
         else:
-            parts = [(name, box(column))]
+            parts = [(name, box(unbroken(column)))]
         flat += [(name if len(parts) == 1 else f"{name}.{label}", part) for label, part in parts]
     return flat
 
@@ -73,14 +75,20 @@ def _as_text(column: Value) -> Value:
     return with_na(box(rcall("format", column)), column.is_na())
 
 
+def _is_number_matrix(column: Value) -> bool:
+    return is_numeric(column) and not is_object(column) and len(dim_of(column) or ()) == 2
+
+
 def frame_matrix(frame: List, with_row_names: bool | None = None) -> AnyVector:
     """`as.matrix(frame)`: text, unless all the columns are numbers or logical."""
     rows, flat = row_count(frame), flat_columns(frame)
-    columns = [rcall("as.POSIXct", column) if inherits(column, "POSIXlt") else column for _, column in flat]
+    columns = [column for _, column in flat]
     if any(isinstance(column, List) for column in columns):
         columns = [as_character(column) if is_factor(column) else column for column in columns]
     elif not all(is_numeric(column) or column.kind in ("logical", "complex") for column in columns):
-        columns = [_as_text(column) for column in columns]
+        # A matrix column is formatted as a whole.
+        texts = [_as_text(each) if _is_number_matrix(each) else each for each in frame.data]
+        columns = [_as_text(column) for _, column in flat_columns(List(texts, frame.attrs))]
     cells = box(combine(columns, use_names=False)) if rows and columns else na_vector("logical", 0)
     if len(cells) != rows * len(flat):
         raise RError(f"dims [product {rows * len(flat)}] do not match the length of object [{len(cells)}]")
@@ -104,7 +112,7 @@ def data_matrix(frame: Value, rownames_force: Vector) -> Value:
     """Converts a data frame to a matrix of numbers, with codes for factors and text."""
     if not is_frame(frame):
         return rcall("as.matrix", frame)
-    columns = [as_factor(column) if type_of(column) == "character" else box(column) for column in frame.data]
+    columns = [as_factor(column) if type_of(column) == "character" else box(unbroken(column)) for column in frame.data]
     numbers = [
         column if is_numeric(column) else bare(coerce(column, "double" if column.kind == "double" else "integer"))
         for column in columns

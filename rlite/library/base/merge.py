@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlite.evaluator import Optional, Promise, Strings, builtin, generic, rcall
 from rlite.library.base.frame_creation import as_is, grid_positions
 from rlite.library.base.rows import take_rows
+from rlite.library.base.sequences import unbroken
 from rlite.values import (
     MISSING,
     Array,
@@ -21,6 +22,7 @@ from rlite.values import (
     combine,
     is_factor,
     is_object,
+    length,
     make_frame,
     names_of,
     only_attrs,
@@ -65,7 +67,9 @@ def _keys_and_rest(frame: List, by: Value) -> tuple[Columns, Columns]:
 
 def _comparable(left: Value, right: Value) -> Vector:
     """Two key columns end to end, in a type that both can be compared in."""
-    pair = [as_character(key) if is_factor(key) else key for key in (left, right)]
+    pair = [as_character(key) if is_factor(key) else unbroken(key) for key in (left, right)]
+    if any(length(key) != row_count(key) for key in pair):
+        pair = [rcall("apply", rcall("as.matrix", key), 1, "paste", collapse="\r") for key in pair]
     if any(type_of(key) == "character" for key in pair):
         pair = [rcall("as.character", key) if is_object(key) else key for key in pair]
     return box(combine(pair, use_names=False))
@@ -165,7 +169,11 @@ def merge(
         y_rows = np.concatenate([y_rows, np.full(len(x_alone), -1), y_alone])
         order = np.arange(len(x_rows))
         if sort:
-            order = order_by(columns) if len(x_alone) or len(y_alone) else _inner_order(keys, codes, count, x_rows)
+            order = (
+                order_by([unbroken(column) for column in columns])
+                if len(x_alone) or len(y_alone)
+                else _inner_order(keys, codes, count, x_rows)
+            )
         key_columns = [(name, take_rows(column, order)) for (name, _), column in zip(x_keys, columns)]
         x_rows, y_rows = x_rows[order], y_rows[order]
     clashing = {name for name, _ in x_rest} & {name for name, _ in y_rest}

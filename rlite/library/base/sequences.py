@@ -24,12 +24,14 @@ from rlite.values import (
     MAX_INTEGER,
     MISSING,
     Array,
+    List,
     RError,
     Value,
     Vector,
     as_float,
     box,
     class_of,
+    inherits,
     integers,
     is_factor,
     is_object,
@@ -43,6 +45,11 @@ from rlite.values.arrays import np
 
 def dispatched_length(x: Value) -> int:
     return int(rcall("length", x)) if is_object(x) else length(x)
+
+
+def unbroken(x: Value) -> Value:
+    """Times that are held as a list of fields, as one vector; any other value as it is."""
+    return rcall("as.POSIXct", x) if type(x) is List and inherits(x, "POSIXlt") else x
 
 
 def select(x: Value, positions: Array) -> Value:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rlite.evaluator import Choice, Context, Dots, builtin, call_function, generic, library_function, rcall
-from rlite.library.base.sequences import select
+from rlite.library.base.sequences import select, unbroken
 from rlite.syntax import parse_one
 from rlite.values import (
     MISSING,
@@ -233,6 +233,7 @@ def _ranks(key: Vector, ties: str) -> Array:
 @builtin('x, na.last = TRUE, ties.method = c("average", "first", "last", "random", "max", "min")')
 def rank(x: Value, na_last: Value, ties_method: Choice) -> Value:
     """The place of each value in the sorted order."""
+    x = unbroken(x)
     key, names = sort_key(as_vector(x)), names_vector(x)
     missing, kind = key.is_na(), "double" if ties_method == "average" else "integer"
     known = _ranks(Vector(key.kind, key.data[~missing]), ties_method)

@@ -93,7 +93,7 @@ def _aggregate(x: List, by: Value, fun: Function, dots: Dots, simplify: bool, dr
         raise RError("no rows to aggregate")
     if not isinstance(by, List):
         raise RError("'by' must be a list")
-    if any(row_count(key) != row_count(x) for key in by.data):
+    if any(row_count(key) != row_count(x) or (dim_of(key) and length(key) != row_count(x)) for key in by.data):
         raise RError("arguments must have same length")
     groups, keys = _groups(by.data, row_count(x), drop)
     columns = [

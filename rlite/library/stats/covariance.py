@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from rlite.evaluator import Choice, Optional, builtin, rcall
+from rlite.library.base.sequences import unbroken
 from rlite.numerics.descriptive import association, correlation, variance
 from rlite.values import (
     MISSING,
@@ -170,7 +171,7 @@ def sd(x: Value, na_rm: bool) -> float:
     _refuse_factor(x)
     if isinstance(x, List) and not attrs_of(x).keys() - {"names"}:
         raise RError("is.atomic(x) is not TRUE")
-    spread = _variance(as_doubles(x), na_rm)
+    spread = _variance(as_doubles(unbroken(x)), na_rm)
     return spread if spread != spread else math.sqrt(spread)
 
 

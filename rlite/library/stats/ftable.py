@@ -181,6 +181,8 @@ def _text_table(
     rows, columns, mark = _variables(x, "row"), _variables(x, "col"), '"' * quote
     if not len(x):
         raise RError("a flat table needs at least one cell")
+    if dim_of(x) != tuple(prod(len(levels) for _, levels in side) for side in (rows, columns)):
+        raise RError("the dimensions of this flat table do not match its variables")
     row_names, column_names = ([mark + name + mark for name, _ in side] for side in (rows, columns))
     own_row = bool(rows and columns and method in ("non.compact", "col.compact")) or not columns
     own_column = not rows or (bool(columns) and method in ("non.compact", "row.compact")) or not columns

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rlite.evaluator import Context, Doubles, Optional, builtin, force, rcall
 from rlite.formatting.numbers import format_number, format_numbers
+from rlite.library.base.sequences import unbroken
 from rlite.numerics.descriptive import accurate_mean, hinges, quantiles
 from rlite.values import (
     MISSING,
@@ -56,6 +57,7 @@ def median(x: Value, na_rm: bool) -> Value:
         raise RError("need numeric data")
     if x is None:
         return None
+    x = unbroken(x)
     vector = as_vector(x)
     if isinstance(vector, List):
         raise RError("'x' must be atomic")
@@ -96,6 +98,7 @@ def quantile(
         raise RError("(unordered) factors are not allowed")
     if is_factor(x) and type_ not in (1, 3):
         raise RError("'type' must be 1 or 3 for ordered factors")
+    x = unbroken(x)
     if isinstance(x, List):
         raise RError("cannot xtfrm data frames" if is_frame(x) else "'x' must be atomic")
     values = as_doubles(x) if is_factor(x) else _numbers(x)

@@ -126,7 +126,7 @@ def _to_wide(data: List, varying: Value, v_names: Value, timevar: str, idvar: li
         warn("there are records with missing times, which will be dropped.")
     labels = as_strings(rcall("as.character", times))
     if varying is None:
-        names = [[f"{name}{sep}{label}" for label in labels] for name in measured]
+        names = [[f"{name}{sep}{'NA' if label is None else label}" for label in labels] for name in measured]
     else:
         names = [as_strings(item) for item in _varying_list(data, varying, len(measured)).data]
     if [len(own) for own in names] != [len(labels)] * len(measured):

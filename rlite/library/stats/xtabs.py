@@ -31,6 +31,7 @@ from rlite.values import (
     is_numeric,
     make_array,
     names_of,
+    row_count,
     type_of,
     with_attr,
     with_attrs,
@@ -75,6 +76,8 @@ def xtabs(
         axes.append(
             classified(column, left_out if exclude is MISSING else as_strings(exclude), "ifany" if addna else "no")
         )
+    if len({len(codes) for codes, _ in axes} | {row_count(items[0][1])}) > 1:
+        raise RError("arguments must have same length")
     cells = cell_numbers([(codes, len(labels)) for codes, labels in axes]) + 1
     levels: list[Levels] = [labels for _, labels in axes]
     names, size = [name for name, _ in items], prod(map(len, levels)) + 1
