@@ -29,7 +29,6 @@ from rlite.library.stats.term_algebra import symbols_in
 from rlite.library.stats.terms import formula_env, make_terms, read_terms, terms_of
 from rlite.values import (
     MISSING,
-    Array,
     Call,
     Env,
     List,
@@ -221,11 +220,6 @@ def warn_if_not_from(newdata: Value, count: int) -> None:
         warn(
             f"'newdata' had {own} row{'s' * (own != 1)} but variables found have {count} row{'s' * (count != 1)}", None
         )
-
-
-def rows_as(frame: List, data: Array) -> Vector:
-    """`data`, a number for each row of `frame`, named by the rows."""
-    return Vector("double", data, {"names": row_labels(frame)})
 
 
 generic("model.frame", "formula, ...", "The variables that a formula or a fit uses, as a data frame.")
