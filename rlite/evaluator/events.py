@@ -18,6 +18,12 @@ class Event(NamedTuple):
     text: str = ""
     detail: Any = None
 
+    def legible(self) -> Event:
+        """With each byte that is not UTF-8 written out, as `\\xfc`, so that any front end can store the text."""
+        if self.text.isascii():
+            return self
+        return self._replace(text=self.text.encode(errors="surrogateescape").decode(errors="backslashreplace"))
+
 
 class Abandon(BaseException):
     """Back to the top level without a word, as `Q` asks in the debugger."""

@@ -61,6 +61,7 @@ def text_width(text: str, size: float, font: int = 1) -> float:
 
 
 def word(text: str, size: float, font: int = 1) -> Box:
+    text = text.encode(errors="replace").decode()  # no font draws a byte that is not UTF-8
     return Box(text_width(text, size, font), CAP_HEIGHT * size, 0, (Run(text, 0, 0, size, font),))
 
 

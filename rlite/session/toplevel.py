@@ -24,7 +24,7 @@ class TopLevel:
     """An interpreter whose output, warnings and errors go to `emit`."""
 
     def __init__(self, emit: Callable[[Event], None], r_version: str) -> None:
-        self.interp = Interpreter(library(), emit, r_version)
+        self.interp = Interpreter(library(), lambda event: emit(event.legible()), r_version)
         self.last_value: Value = None
 
     @contextmanager

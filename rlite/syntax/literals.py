@@ -77,7 +77,7 @@ def token_text(token: Token) -> str:
         elif letter in "x01234567":
             codes = [int(part[1:], 16) if part[0] == "x" else int(part, 8) & 255 for part in escape.split("\\")[1:]]
             if 0 not in codes:
-                return bytes(codes).decode(errors="replace")
+                return bytes(codes).decode(errors="surrogateescape")
             problem = "nul character not allowed"
         at = (token.start_pos or 0) + match.end()
         raise Rejected(problem, at - 1, at)

@@ -87,3 +87,10 @@ def test_audit_lists_what_is_missing_and_runs_nothing(rlite, tmp_path):
     ]
     assert done.returncode == 1
     assert not (tmp_path / "ran.txt").exists()
+
+
+def test_bytes_that_are_not_text_can_be_recorded_and_drawn(rlite, tmp_path):
+    (tmp_path / "a.R").write_text('x <- "a\\xfcb"\ncat(x, "\\n")\nplot(1, main = x)\n')
+    assert rlite("check", "a.R", "--update").returncode == 0
+    assert "\na\\xfcb \n" in (tmp_path / "a.Rout").read_text()
+    assert rlite("replay", "a.R", "--html", "a.html").returncode == 0
