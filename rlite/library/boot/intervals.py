@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from rlite.evaluator import (
     Context,
     Dots,
@@ -30,7 +28,6 @@ from rlite.values import (
     as_doubles,
     as_int,
     as_str,
-    as_strings,
     box,
     doubles,
     length,
@@ -87,7 +84,10 @@ def influence_values(
     if boot_out is not None:
         values = empinf(boot_out, type_, index, t, dots)
         return doubles(
-            values, as_strings(boot_out.get("strata")) if _influence_kind(boot_out, type_, t) == "reg" else None
+            values,
+            [str(code + 1) for code in strata_codes(boot_out.get("strata"))]
+            if _influence_kind(boot_out, type_, t) == "reg"
+            else None,
         )
     if data is None or statistic is None:
         raise RError(f"neither '{'data' if data is None else 'statistic'}' nor bootstrap object specified")
@@ -171,12 +171,13 @@ def boot_ci(
     if (t is None) != (t0 is None):
         raise RError("'t' and 't0' must be supplied together")
     require_layout("boot", boot_out)
-    originals, given = box(boot_out.get("t0")), t
+    originals, given, stated_variance = box(boot_out.get("t0")), t, var_t0
     places = list(range(1, min(2, length(originals)) + 1)) if index is None or not len(index) else index.tolist()
     if t is None:
         t, t0 = replicates_at(boot_out, places[0]), rcall("[", originals, places[0])
         if len(places) > 1 and var_t is None:
-            var_t, var_t0 = replicates_at(boot_out, places[1]), as_doubles(originals)[places[1] - 1]
+            var_t = replicates_at(boot_out, places[1])
+            var_t0 = as_doubles(originals)[places[1] - 1] if var_t0 is None else var_t0
     known = np.isfinite(t)
     if not known.any() or np.abs(t[known] - t[known].mean()).max() < min(1e-8, t[known].mean() / 1e6):
         print_default(
@@ -195,11 +196,7 @@ def boot_ci(
     for name in wanted:
         ranks = np.empty((len(conf), 0))
         if name == "normal":
-            spread = (
-                t.std(ddof=1)
-                if var_t0 is None or index is None or len(places) > 1
-                else math.sqrt(var_t0) * abs(slope[0])
-            )
+            spread = t.std(ddof=1) if stated_variance is None else np.sqrt(stated_variance) * abs(slope[0])
             limits = 2 * centre - t.mean() + spread * t_quantile(levels)
         elif name == "basic":
             ranks, values = _percentiles(t, levels[:, ::-1])

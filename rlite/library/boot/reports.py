@@ -43,7 +43,7 @@ _KINDS = {
 #: By whether `h` and `hinv` were given.
 _SCALES = {
     (False, False): "Calculations and Intervals on Original Scale",
-    (True, False): "Calculations and Intervals on Transformed Scale",
+    (True, False): "Calculations and Intervals on  Transformed Scale",
     (True, True): "Calculations on Transformed Scale;  Intervals on Original Scale",
     (False, True): "Calculations on Original Scale but Intervals Transformed",
 }
@@ -74,7 +74,8 @@ def print_boot(x: List, digits: int | None, index: Integers | None) -> Value:
     write(f"\n{_title(x)}\n\nCall:\n")
     rcall("dput", x.get("call"), control=None)
     write("\n\nBootstrap Statistics :\n")
-    rows, labels, empty = [], [], []
+    rows, labels, empty, has_originals = [], [], [], len(originals) > 0
+    originals = originals if has_originals else np.zeros(as_matrix(x.get("t")).shape[1])
     for place in range(1, len(originals) + 1) if index is None else index.tolist():
         t, original = replicates_at(x, place), originals[place - 1]
         known = t[~np.isnan(t)]
@@ -82,10 +83,14 @@ def print_boot(x: List, digits: int | None, index: Integers | None) -> Value:
             empty.append(f"WARNING: All values of t{place}* are NA")
             continue
         moments = [as_float(rcall("mean", known)) - original, as_float(rcall("sd", known))]
-        rows.append([original, *(_importance_moments(x, t, original) if weighted else moments)])
+        rows.append([original] * has_originals + (_importance_moments(x, t, original) if weighted else moments))
         labels.append(f"t{place}*")
     if rows:
-        columns = ["original", " bias  ", " std. error", " mean(t*)"][: len(rows[0])]
+        columns = (
+            ["original", " bias  ", " std. error", " mean(t*)"][: len(rows[0])]
+            if has_originals
+            else ["mean", "std. error"]
+        )
         print_default(make_matrix(np.array(rows), labels, columns), digits=digits)
     write_lines(empty)
     return x

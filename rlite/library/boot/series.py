@@ -56,6 +56,7 @@ def tsboot(
     sim: str,
     endcorr: bool,
     n_sim: int | None,
+    orig_t: bool,
     ran_gen: Function | None,
     ran_args: Value,
     dots: Dots,
@@ -72,7 +73,7 @@ def tsboot(
     def compute(series: Value) -> Value:
         return call_function(statistic, [series, *dots], ["", *dots.names], context.caller, "statistic")
 
-    original, samples, tail = compute(tseries), [tseries] * r, dict[str, Value]()
+    original, samples, tail = compute(tseries) if orig_t else None, [tseries] * r, dict[str, Value]()
     if sim != "model":
         if l_ is None or not 0 < l_ <= available:
             raise RError("invalid value of 'l'")
@@ -87,6 +88,11 @@ def tsboot(
         compute(sample if ran_gen is None else call_function(ran_gen, [sample, size, ran_args], name="ran.gen"))
         for sample in samples
     ]
-    parts = {"t0": original, "t": replicate_table(results, length(original)), "R": float(r), "data": tseries}
+    parts = {
+        "t0": original,
+        "t": replicate_table(results, length(original if orig_t else results[0])),
+        "R": float(r),
+        "data": tseries,
+    }
     parts |= {"seed": seed, "statistic": statistic, "sim": sim, "n.sim": size, "call": context.matched_call()}
     return with_attr(make_list(parts | tail, classes="boot"), "boot_type", "tsboot")

@@ -12,7 +12,6 @@ from rlite.values import (
     List,
     RError,
     Value,
-    Vector,
     as_float,
     as_matrix,
     box,
@@ -70,9 +69,9 @@ def inv_logit(x: Value) -> Value:
 
 
 @builtin("d, w = NULL")
-def corr(d: Vector, w: Doubles | None) -> float:
+def corr(d: Value, w: Doubles | None) -> float:
     """The weighted correlation of two columns."""
-    data = as_matrix(d)
+    data = as_matrix(rcall("as.matrix", d))
     if data.shape[1] < 2 or (w is not None and len(w) != len(data)):
         raise RError("'d' needs two columns, and 'w' an element for each row")
     w = np.ones(len(data)) if w is None else w
