@@ -107,21 +107,23 @@ def sys_parent(n: int, context: Context) -> int:
 
 
 @builtin("", name="sys.parents")
-def sys_parents() -> Value:
+def sys_parents(context: Context) -> Value:
     """For each frame, the number of the one that called it."""
-    return integers([_frame_number(record.caller) for record in _frames()])
+    return integers([_frame_number(record.caller) for record in _frames()[: _frame_number(context.caller)]])
 
 
 @builtin("", name="sys.calls")
-def sys_calls() -> Value:
-    """The calls under way."""
-    return List([record.call for record in _frames()], kind="pairlist") if _frames() else None
+def sys_calls(context: Context) -> Value:
+    """The calls under way, up to the one whose code asks."""
+    frames = _frames()[: _frame_number(context.caller)]
+    return List([record.call for record in frames], kind="pairlist") if frames else None
 
 
 @builtin("", name="sys.frames")
-def sys_frames() -> Value:
-    """The environments of the calls under way."""
-    return List([_environment_of(record) for record in _frames()], kind="pairlist") if _frames() else None
+def sys_frames(context: Context) -> Value:
+    """The environments of the calls under way, up to the one whose code asks."""
+    frames = _frames()[: _frame_number(context.caller)]
+    return List([_environment_of(record) for record in frames], kind="pairlist") if frames else None
 
 
 def _expand_dots(call: Call, env: Env) -> Call:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import prod
 
-from rlite.evaluator import Context, Dots, builtin, call_function, generic, print_style, rcall, write
+from rlite.evaluator import Context, Dots, LazyDots, builtin, call_function, generic, print_style, rcall, write
 from rlite.library.base.frame_creation import grid_positions
 from rlite.library.base.frame_indexing import select_rows
 from rlite.library.base.frame_methods import formula_variables
@@ -127,7 +127,7 @@ def _simplified(results: Sequence[Value], filled: Array) -> AnyVector:
 
 
 @builtin("data, INDICES, FUN, ..., simplify = TRUE", generic=True)
-def by(data: Value, indices: Value, fun: Function, dots: Dots, simplify: bool, context: Context) -> Value:
+def by(data: Value, indices: Value, fun: Function, dots: LazyDots, simplify: bool, context: Context) -> Value:
     """Applies a function to the rows of a data frame in each group."""
     was_array = len(dim_of(data) or ()) > 1
     method = "by.data.frame" if is_frame(data) or was_array else "by.default"

@@ -25,7 +25,7 @@ def _stem_lines(values: Array, factor: float, span: int, width: int) -> list[str
     scaled = values * factor
     rounded = np.trunc(scaled + np.copysign(0.5, scaled)).astype(int)
     low, top = (math.floor(value / span) * span for value in (scaled[0], scaled[-1]))
-    if low < 0 and math.floor(scaled[0]) == low:
+    if low < 0 and rounded[0] == low:
         low -= span
     digits = max(len(str(-low)) if low < 0 else 0, len(str(top)) - 1 if top > 0 else 0)
     if math.floor(scaled[0] + 0.5) > low + span:
