@@ -52,7 +52,7 @@ def augment_nls(x: List, data: Value, newdata: Value) -> List:
         names = [name for name in as_strings(rcall("all.vars", rcall("formula", x))) if name not in parameters]
         variables = {name: rcall("get0", name, envir=scope) for name in names}
         rows = make_frame({name: bare(value) for name, value in variables.items() if length(value) == length(fitted)})
-    residuals = {".resid": bare(rcall("residuals", x))} if newdata is None else residual_column(x, rows, fitted)
+    residuals = {".resid": bare(rcall("residuals", x))} if newdata is None else {}
     return augmented(observations(rows), {".fitted": fitted} | residuals)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.evaluator import Choice, builtin, current, evaluate, muffled, rcall
+from rlite.evaluator import Choice, builtin, current, evaluate, message, muffled, rcall
 from rlite.library.broom.tables import (
     COEFFICIENTS,
     CONFIDENCE,
@@ -40,8 +40,8 @@ from rlite.values import (
     is_frame,
     is_numeric,
     length,
+    logicals,
     names_of,
-    row_labels,
     strings,
 )
 from rlite.values.arrays import np
@@ -118,10 +118,16 @@ def tidy_polr(x: List, conf_int: bool, conf_level: float, exponentiate: bool, p_
     if conf_int:
         limits = intervals(x, conf_level, strings(slopes))
         columns |= aligned({name: limit.data for name, limit in limits.items()}, slopes, columns["term"].tolist())
-    if p_values:
-        dropped = rcall("MASS::dropterm", x, test="Chisq")
-        tails = {"p.value": as_doubles(dropped.get("Pr(Chi)"))}
-        columns |= aligned(tails, as_strings(row_labels(dropped)), columns["term"].tolist())
+    dropped = rcall("MASS::dropterm", x, test="Chisq") if p_values else None
+    if dropped is not None and (as_doubles(dropped.get("Df")) > 1).any():
+        message(
+            "p-values can presently only be returned for models that contain no categorical\n"
+            "variables with more than two levels."
+        )
+        columns["p.value"] = logicals([None] * len(columns["term"]))
+    elif dropped is not None:
+        tails = {"p.value": as_doubles(dropped.get("Pr(Chi)"))[1:]}
+        columns |= aligned(tails, slopes, columns["term"].tolist()) if len(slopes) == len(tails["p.value"]) else {}
     kinds = ["coefficient" if term in slopes else "scale" for term in columns["term"].tolist()]
     return table(exponentiated(columns, exponentiate) | {"coef.type": kinds})
 
@@ -163,6 +169,8 @@ def glance_glm(x: List) -> List:
 @builtin("x, ...", method=("glance", "coeftest"))
 def glance_coeftest(x: Value) -> List:
     """One row of the information criteria of the model that was tested."""
+    if attr(x, "object") is not None:
+        return rcall("broom::glance", attr(x, "object"))
     likelihood = attr(x, "logLik")
     shown = {"logLik": rcall("sprintf", "%.3f", bare(likelihood))}
     return table(shown | measures(likelihood, "AIC BIC") | {"nobs": attr(x, "nobs")})
