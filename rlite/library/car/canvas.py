@@ -10,7 +10,24 @@ from rlite.evaluator import Invisible, Optional, builtin, rcall, session_state
 from rlite.library.graphics.arguments import Args
 from rlite.library.stats.fits import Fit
 from rlite.library.stats.terms import read_terms, terms_of
-from rlite.values import MISSING, Array, List, RError, Value, as_doubles, as_strings, length, strings
+from rlite.syntax import deparse
+from rlite.values import (
+    MISSING,
+    Array,
+    Call,
+    List,
+    RError,
+    Value,
+    as_doubles,
+    as_factor,
+    as_strings,
+    box,
+    factor_codes,
+    is_call,
+    length,
+    levels_of,
+    strings,
+)
 from rlite.values.arrays import np
 
 _PALETTES = {
@@ -97,6 +114,31 @@ def panels(args: Args, count: int, title: str = "", top: float = 1.1) -> Iterato
     with temporary_pars(mfrow=layout, oma=[0, 0, 1.5, 0], mar=[5.1, 4.1, top, 2.1]):
         yield
         rcall("mtext", args.value("main", title), outer=True, cex=1.2)
+
+
+def split_groups(args: Args) -> Args:
+    """With `terms = ~ x | g` as `terms = ~ x`, and "g" as the `groups` to pass on."""
+    given = args.get("terms")
+    if not isinstance(given, Call) or not is_call(given.args[-1], "|"):
+        return args
+    terms, groups = given.args[-1].args
+    return args.but(terms=Call(given.fn, [terms], None, given.attrs), groups=deparse(groups))
+
+
+def grouped_scatter(args: Args, fit: Fit, x: Array, y: Array, **defaults: Any) -> list[Array]:
+    """`scatter`, with a colour and a symbol for each of any `groups`, a factor or its name. Gives each one's cases."""
+    if (groups := args.get("groups")) is None:
+        scatter(args, x, y, **defaults)
+        return [np.arange(len(x))]
+    if isinstance(groups, str):
+        groups = rcall("expand.model.frame", fit.value, groups, **{"na.expand": True}).get(groups)
+    if length(groups) != len(x):
+        raise RError("'groups' must have an element for each case")
+    factor = as_factor(box(groups))
+    codes, count = factor_codes(factor), len(levels_of(factor))
+    scatter(args.but(col=palette(*(codes + 1).tolist()), pch=codes + 1), x, y, **defaults)
+    top_legend(levels_of(factor), palette(*range(1, count + 1)), 0, pch=np.arange(count) + 1)
+    return [np.flatnonzero(codes == k) for k in range(count)]
 
 
 def chosen_terms(args: Args, fit: Fit, kind: str = "predictors") -> list[str]:

@@ -58,7 +58,7 @@ def _show_workings(hypothesis: Hypothesis, names: list[str], value: Array, covar
     several = len(value) > 1
     for title, part in (
         ("Hypothesis matrix:", make_matrix(hypothesis.matrix, labels, labels and names)),
-        ("Right-hand-side vector:", doubles(hypothesis.rhs, labels if several else labels and ["*rhs*"])),
+        ("Right-hand-side vector:", doubles(hypothesis.rhs, None if several else labels and ["*rhs*"])),
         ("Estimated linear function (hypothesis.matrix %*% coef - rhs)", doubles(value, labels)),
         ("Estimated variance/covariance matrix for linear function", covariance)
         if several

@@ -3,7 +3,15 @@
 from __future__ import annotations
 
 from rlite.evaluator import member, rcall
-from rlite.library.car.canvas import chosen_terms, palette, panels, scatter, settings, top_legend
+from rlite.library.car.canvas import (
+    chosen_terms,
+    grouped_scatter,
+    palette,
+    panels,
+    settings,
+    split_groups,
+    top_legend,
+)
 from rlite.library.car.labels import identify
 from rlite.library.car.models import case_labels, of_cases, term_variable
 from rlite.library.car.smoothers import smooth_or_warn
@@ -56,37 +64,41 @@ def _marginal_curves(style: Args, fit: Fit, x: Array, y: Array, with_spread: boo
 def mmp(args: Args) -> None:
     """Compares smooths of the response and of the fitted values along one variable, by default the fitted values."""
     fit, is_glm = Fit(args["model"]), inherits(args["model"], "glm")
-    if args["groups"] is not None:
-        raise unsupported("a marginal model plot by groups")
     fitted = fit.numbers("fitted.values")
     y = problem_of(fit).y if is_glm else fitted + fit.numbers("residuals")
     if "variable" in args:
         x, xlab = of_cases(fit, args["variable"]), args.label("variable")
     else:
         x, xlab = (fit.numbers("linear.predictors"), "Linear Predictor") if is_glm else (fitted, "Fitted values")
-    scatter(args, x, y, xlab=xlab, ylab=fit.terms.names[0])
+    if is_glm and args["groups"] is not None:
+        raise unsupported("a marginal model plot of a glm by groups")
+    groups = grouped_scatter(args, fit, x, y, xlab=xlab, ylab=fit.terms.names[0])
     colours, style = (args.colours("col.line", palette(1, 7)) * 2)[:2], settings(args, "smooth", True)
-    if style is not None and len(np.unique(x)) > 2:
+    for k, rows in enumerate(groups):
+        if style is None or len(np.unique(x[rows])) <= 2:
+            continue
         for j, (values, noise) in enumerate(((y, 0), (fitted, fit.residual_variance()))):
-            grid, *curves = _marginal_curves(style, fit, x, values, args.flag("sd"), noise) or [x]
+            grid, *curves = _marginal_curves(style, fit, x[rows], values[rows], args.flag("sd"), noise) or [x]
+            colour = colours[j] if len(groups) == 1 else palette(k + 1)[0]
             for curve in curves:
-                rcall("lines", grid, curve, col=colours[j], lty=j + 1, lwd=2.0 if curve is curves[0] else 1.0)
-    if args.flag("key", False):
+                rcall("lines", grid, curve, col=colour, lty=j + 1, lwd=2.0 if curve is curves[0] else 1.0)
+    if args.flag("key", False) and len(groups) == 1:
         top_legend(["Data", "Model"], colours, rcall("c", 1, 2))
     identify(args, False, x, y, case_labels(fit), method="y")
 
 
-@drawing("model, terms, fitted = TRUE, layout = NULL, ask, main, ...", name=("mmps", "marginalModelPlots"))
+@drawing("model, terms, fitted = TRUE, layout = NULL, ask, main, groups, ...", name=("mmps", "marginalModelPlots"))
 def mmps(args: Args) -> None:
     """The marginal model plot of each numeric predictor, and of the fitted values."""
-    fit = Fit(args["model"])
+    fit, args = Fit(args["model"]), split_groups(args)
+    options = args.dots.but(args.only("groups"))
     labels = chosen_terms(args, fit)
     variables = {label: term_variable(args.context, fit, label) for label in labels}
     variables = {label: variable for label, variable in variables.items() if is_numeric(variable)}
     with panels(args, count := len(variables) + args.flag("fitted"), "Marginal Model Plot" + "s" * (count > 1), 2.5):
         for label, variable in variables.items():
-            args.dots.but(xlab=label).call("car::mmp", fit.value, variable)
+            options.but(xlab=label).call("car::mmp", fit.value, variable)
         if args.flag("fitted"):
-            args.dots.call("car::mmp", fit.value)
+            options.call("car::mmp", fit.value)
     if len(variables) < len(labels):
         warn("Interactions and/or factors skipped")

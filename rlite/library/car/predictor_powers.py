@@ -130,10 +130,15 @@ def print_box_tidwell(x: List, digits: int | None) -> Value:
     return x
 
 
+def _complete(x: Array, y: Array) -> tuple[Array, Array]:
+    if len(x) != len(y) or (known := ~np.isnan(x + y)).sum() < 3 or np.isinf(x + y).any():
+        raise RError("'x' and 'y' must be finite and equally long")
+    return x[known], y[known]
+
+
 def _power_fits(x: Array, y: Array, family: str) -> Callable[[float], Regression]:
     """The regression of `y` on a power of `x`."""
-    if len(x) != len(y) or len(x) < 3 or not np.isfinite(x + y).all():
-        raise RError("'x' and 'y' must be finite and equally long")
+    x, y = _complete(x, y)
     transform = power_family(family, x)
 
     def fit(power: float) -> Regression:
@@ -148,6 +153,7 @@ def _power_fits(x: Array, y: Array, family: str) -> Callable[[float], Regression
 @builtin('x, y, family = "bcPower", confidence = 0.95, robust = FALSE', name="invTranEstimate")
 def inv_tran_estimate(x: Doubles, y: Doubles, family: str, confidence: float) -> List:
     """The power of `x` that best predicts `y`, with a profile likelihood interval."""
+    x, y = _complete(x, y)
     fit = _power_fits(x, y, family)
     best = find_minimum(lambda power: fit(power).rss, -_WIDEST, _WIDEST)
     if not confidence:
@@ -171,7 +177,7 @@ def _inverse_plot(args: Args, x: Array, y: Array, labels: Sequence[str] | None) 
     if args.flag("optimal"):
         powers.insert(0, find_minimum(lambda power: fit(power).rss, -_WIDEST, _WIDEST))
     scatter(args, x, y)
-    grid, fits = np.linspace(x.min(), x.max(), 100), [fit(power) for power in powers]
+    grid, fits = np.linspace(np.nanmin(x), np.nanmax(x), 100), [fit(power) for power in powers]
     colours = np.resize(args.colours("col.lines", palette()), len(powers)).tolist()
     dashes = np.resize([1, 2, 4, 5, 6], len(powers))
     for power, each, colour, lty in zip(powers, fits, colours, dashes):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rlite.evaluator import Context, builtin, generic, match_choice, member, rcall, write
-from rlite.library.car.canvas import chosen_terms, palette, panels, scatter
+from rlite.library.car.canvas import chosen_terms, grouped_scatter, palette, panels, scatter, split_groups
 from rlite.library.car.labels import draw_labels, identify
 from rlite.library.car.models import case_labels, forwarded, model_design, model_frame, of_cases, term_variable
 from rlite.library.car.smoothers import add_smooth, straight_line
@@ -30,7 +30,6 @@ from rlite.values import (
     make_frame,
     make_matrix,
     names_of,
-    unsupported,
     warn,
 )
 from rlite.values.arrays import np
@@ -73,7 +72,7 @@ def _draw_residuals(args: Args, fit: Fit, variable: Value, xlab: str) -> None:
         args.only("xlab ylab main").defaults(labels).call("boxplot", rcall("split", y, variable))
         rcall("abline", h=0.0, lty=2)
         return
-    scatter(args, x := as_doubles(variable), y, **labels)
+    grouped_scatter(args, fit, x := as_doubles(variable), y, **labels)
     if args.flag("linear"):
         rcall("abline", h=0.0, lty=2, lwd=args["lwd"])
     if args.flag("quadratic", not is_glm) and len(np.unique(x)) > 2:
@@ -94,8 +93,6 @@ def _draw_residuals(args: Args, fit: Fit, variable: Value, xlab: str) -> None:
 def residual_plot(args: Args) -> Value:
     """Plots residuals against a term or the fitted values, and gives the test for curvature."""
     fit, name, is_glm = Fit(args["model"]), args.text("variable"), inherits(args["model"], "glm")
-    if "groups" in args:
-        raise unsupported("a residual plot by groups")
     if name == "fitted":
         variable, xlab = (
             (fit["linear.predictors"], "Linear Predictor") if is_glm else (fit["fitted.values"], "Fitted values")
@@ -111,22 +108,24 @@ def residual_plot(args: Args) -> Value:
 
 
 @drawing(
-    "model, terms, layout = NULL, ask, main, fitted = TRUE, AsIs = TRUE, plot = TRUE, tests = TRUE, ...",
+    "model, terms, layout = NULL, ask, main, fitted = TRUE, AsIs = TRUE, plot = TRUE, tests = TRUE, groups, ...",
     name="residualPlots",
 )
 def residual_plots(args: Args) -> Value:
     """Plots residuals against each term and the fitted values, and prints tests for curvature."""
-    fit = Fit(args["model"])
+    fit, args = Fit(args["model"]), split_groups(args)
     simple = [label for label, coding in zip(fit.terms.labels, fit.terms.codings) if len(coding) == 1]
     names = [label for label in chosen_terms(args, fit, "terms") if label in simple]
     names = [name for name in names if args.flag("AsIs") or not name.startswith("I(")] + ["fitted"] * args.flag(
         "fitted"
     )
     with panels(args if args.flag("plot") else args.but(layout=NA_REAL, main=None), len(names)):
-        tests = {name: args.dots.but(plot=args["plot"]).call("car::residualPlot", fit.value, name) for name in names}
+        tests = {
+            name: args.dots.but(args.only("plot groups")).call("car::residualPlot", fit.value, name) for name in names
+        }
     if "fitted" in tests and (tukey := tests.pop("fitted")) and not inherits(fit.value, "glm"):
         tests["Tukey test"] = tukey
-    if not args.flag("tests") or not tests:
+    if not args.flag("tests") or not tests or "groups" in args:
         return None
     table = make_matrix(np.array([*map(as_doubles, tests.values())]), [*tests], ["Test stat", "Pr(>|Test stat|)"])
     print_coefficients(table, digits_or(None, 2), stars_or_option(None), has_p=True, na="")
