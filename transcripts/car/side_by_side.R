@@ -14,3 +14,8 @@ by_engine <- lm(mpg ~ wt + engine, transform(mtcars, engine = factor(vs)))
 residualPlots(by_engine, ~ wt | engine)
 suppressWarnings(mmps(by_engine, ~ wt | engine))
 with(airquality, invTranPlot(Wind, Ozone))
+
+# Predictions with robust standard errors.
+Predict(by_engine, data.frame(wt = 2:3, engine = "1"), se.fit = TRUE, interval = "prediction", vcov. = hccm)
+head(Predict(small, interval = "confidence", level = 0.9, vcov. = hccm(small, type = "hc1")), 2)
+Predict(small, data.frame(wt = 3, hp = 100), interval = "confidence")

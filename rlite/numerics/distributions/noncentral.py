@@ -26,6 +26,11 @@ class NoncentralChiSquared(PositiveLaw):
     def valid(self, df: Numbers, ncp: Numbers) -> Numbers:
         return (df >= 0) & (df < np.inf) & (ncp >= 0) & (ncp < np.inf)
 
+    def probability(self, q: Numbers, *parameters: Numbers, lower: bool = True, log: bool = False) -> np.ndarray:
+        """With no degrees of freedom there is a mass at zero, which any positive number includes."""
+        has_mass = np.equal(q, 0) & np.equal(parameters[0], 0)
+        return super().probability(np.where(has_mass, 1e-300, q), *parameters, lower=lower, log=log)
+
     def log_pdf(self, x: Numbers, *parameters: Numbers) -> Numbers:
         def one(x: float, df: float, ncp: float) -> float:
             counts, weights = _mixture(ncp / 2)
