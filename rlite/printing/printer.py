@@ -15,6 +15,7 @@ from rlite.values import (
     Env,
     Function,
     List,
+    RError,
     Value,
     Vector,
     attr,
@@ -113,6 +114,8 @@ class Printer:
             shown_already.add("levels")
         if is_frame(value):
             shown_already.add("row.names")
+        if path.count("attr(,") >= 1000:  # an environment can be its own attribute
+            raise RError("attributes are nested too deeply to print")
         path = path if path.endswith(")") else ""  # only an attribute's own attributes carry its path
         for name, item in attrs_of(value).items():
             if name not in shown_already:

@@ -40,6 +40,7 @@ LEFT_OUT = {
 AWKWARD = [
     *("NULL", "NA", "NaN", "character(0)", "numeric(0)", '"a"', "-1", "mixed", "same"),
     *("groups", "square", "nothing", "frame", "y ~ x"),
+    *("0", "Inf", "c(2, NA, 0.5)", 'c("a", NA, "")', "holes"),
 ]
 #: As text a formula begins with "~", the home folder, so functions that take several paths never get one.
 TAKE_PATHS = ("base.io.file_system", "base.io.file_names", "tools.digests", "utils.transfer")
@@ -51,6 +52,7 @@ VARIABLES = {
     "square": "matrix(c(2, 1, 1, 3), 2)",
     "nothing": "data.frame()",
     "frame": "data.frame(x, y, g = groups)",
+    "holes": "data.frame(x = c(1, NA), y = NA, g = c(NA, 'u'))",
     "x": "c(1, 3, 2, 5, 4, 7)",
     "y": "c(2, 1, 4, 3, 8, 6)",
     "tall": "cbind(x, y)",

@@ -21,6 +21,7 @@ from rlite.values import (
     as_integers,
     as_strings,
     as_vector,
+    bare,
     box,
     dim_of,
     inherits,
@@ -118,6 +119,8 @@ def _target_columns(frame: List, index: Value, value: Value) -> tuple[list[int],
     if type_of(index) == "character" and "" in as_strings(index):
         raise RError('column name "" cannot match any column')
     positions = positions_of(index, len(frame), names_vector(frame), added).tolist()
+    if min(positions, default=0) < 0:
+        raise RError(_MISSING_SUBSCRIPT)
     if len(set(positions)) < len(positions):
         raise RError("duplicate subscripts for columns")
     new = sorted(position for position in positions if position >= len(frame))
@@ -178,7 +181,7 @@ def _with_columns(frame: List, columns: Sequence[Value], names: Sequence[str]) -
 def _replace_cells(frame: List, index: Vector, value: Value) -> List:
     """`frame[index] <- value` for a logical matrix, or a matrix of row and column numbers."""
     shape = (row_count(frame), len(frame))
-    value = as_vector(value)
+    value = bare(value) if is_frame(value) else as_vector(value)
     if index.kind == "logical" and dim_of(index) == shape:
         columns, rows = np.nonzero(as_array(index).T == 1)
     elif index.kind in ("integer", "double") and (dim_of(index) or ())[1:] == (2,):
@@ -223,8 +226,6 @@ def replace_frame_subset(x: List, i: Optional, j: Optional, value: Value, contex
         x, rows = _extended(x, i)
     positions, names = _target_columns(x, j, value)
     count = row_count(x) if rows is None else len(rows)
-    if max(positions, default=-1) >= len(names):
-        raise RError("missing values are not allowed in subscripted assignments of data frames")
     if not positions or (rows is not None and not count and len(names) == len(x)):
         return x
     if not count and isinstance(box(value), Vector):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from itertools import accumulate
@@ -72,7 +73,7 @@ def format_descriptions(x: Value, y: Optional, style: Choice, width: float, inde
         raise RError("'x' and 'y' must have the same length")
     if indent is None:
         indent = max(width / 3, 3) if style == "table" else max(width / 9, 3)
-    if not 0 <= indent <= 0.5 * width:
+    if not 0 <= indent <= 0.5 * width < math.inf:
         raise RError("incorrect values of 'indent' and 'width'")
     entries, margin = [], int(indent)
     for term, description in zip(terms, descriptions):

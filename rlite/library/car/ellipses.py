@@ -41,7 +41,7 @@ def _outline(center: Array, shape: Array, radius: float, style: Args) -> Array:
     if shape.shape != (2, 2) or len(center) != 2 or not np.isfinite(shape).all():
         raise RError("center must be a vector of length 2, and shape a 2 by 2 matrix")
     segments, order = (
-        int(np.clip(style.number("segments", 51), 1, 1e6)),
+        max(style.whole("segments", 51), 1),
         [1, 0] if shape[1, 1] > shape[0, 0] else [0, 1],
     )
     (major, shared), (_, minor) = shape[np.ix_(order, order)]

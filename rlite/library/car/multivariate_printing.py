@@ -34,7 +34,7 @@ from rlite.values.arrays import np
 
 
 def _test_row(test: str, hypothesis: Value, error: Value, df: float, df_error: float) -> list[float]:
-    if np.linalg.matrix_rank(e := as_matrix(error)) < len(e):
+    if not np.isfinite(e := as_matrix(error)).all() or np.linalg.matrix_rank(e) < len(e):
         raise RError("The error SSP matrix is apparently of deficient rank")
     statistic, ratio, df1, df2 = approximate_f(test, relative_eigenvalues(as_matrix(hypothesis), e), df, df_error)
     return [df, statistic, ratio, df1, df2, float(f_tail(ratio, df1, df2))]

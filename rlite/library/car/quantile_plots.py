@@ -153,7 +153,7 @@ def qq_plot_lm(args: Args) -> Value:
     args.in_dots = [*args.in_dots, "df"]
     if not args.flag("simulate"):
         return identified(sorted(_draw(args, values, names_of(residuals))))
-    draws = _simulated_residuals(args.context, fit, max(int(args.number("reps")), 1))[: (~np.isnan(values)).sum()]
+    draws = _simulated_residuals(args.context, fit, max(args.whole("reps"), 1))[: (~np.isnan(values)).sum()]
 
     def band(level: float) -> Array:
         if not 0 <= level <= 1:

@@ -10,7 +10,7 @@ from rlite.library.dplyr.mutate import mutated
 from rlite.library.dplyr.rows import arranged
 from rlite.library.dplyr.summarise import summarised_and_regrouped
 from rlite.library.rlang.quosures import Quosure, capture_dots, capture_optional
-from rlite.values import Call, List, RError, Symbol, columns_of, is_frame, make_call, names_of, row_count
+from rlite.values import Call, List, Symbol, columns_of, make_call, names_of, row_count
 
 
 def _tallied(x: List, wt: Promise | None, sort: bool, name: str | None, as_column: bool) -> List:
@@ -45,8 +45,6 @@ def count(
     x: List, dots: LazyDots, wt: Promise | None, sort: bool, name: str | None, drop: bool | None, context: Context
 ) -> List:
     """How often each combination of values occurs, as a summary or, with add_count, as a new column."""
-    if not is_frame(x):
-        raise RError("`x` must be a data frame.")
     arguments = capture_dots(dots)
     result = _tallied(
         grouped_by(x, arguments, True, drop) if arguments else x, wt, sort, name, context.generic == "add_count"

@@ -21,6 +21,7 @@ from rlite.library.tibble.printing import tbl_sum
 from rlite.library.tidyselect.selection import select_columns
 from rlite.values import (
     List,
+    RError,
     Symbol,
     Value,
     Vector,
@@ -38,6 +39,8 @@ from rlite.values.ordering import drop_unused_levels
 
 def grouped_by(data: List, arguments: Arguments, add: bool = False, drop: bool | None = None) -> List:
     """`data` grouped by columns, which `arguments` may compute."""
+    if not is_frame(data):
+        raise RError("`.data` must be a data frame.")
     for name, quosure in arguments:
         if not name and type(quosure.expr) is Symbol and quosure.expr.name not in (names_of(data) or ()):
             raise abort("Must group by variables found in `.data`.", f"✖ Column `{quosure.label}` is not found.")

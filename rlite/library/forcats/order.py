@@ -24,6 +24,7 @@ from rlite.values import (
     dim_of,
     factor_codes,
     is_call,
+    is_frame,
     length,
     levels_of,
     type_of,
@@ -129,7 +130,7 @@ def _by_summary(
     context: Context,
 ) -> Vector:
     f, inputs, function = check_factor(f, ".f"), [check_vector(value, ".x") for value in inputs], as_lambda(fun)
-    if any(length(value) != len(f) for value in inputs):
+    if any(length(value) != len(f) or is_frame(value) for value in inputs):
         raise abort("`.f` and the values to order it by must have the same length.")
     missing = np.logical_or.reduce([missing_mask(value) for value in inputs]) & (na_rm is not False)
     if missing.any() and na_rm is None:

@@ -68,7 +68,8 @@ def _variables(spec: Value) -> List:
     return make_list({name or term.label: term.to_r() for name, term in named})
 
 
-def _parsed(text: str) -> Value:
+def _parsed(text: str | None) -> Value:
+    text = "NA" if text is None else text
     return parse_one(text) if "~" in text or " " not in text or "+" in text else Symbol(text)
 
 

@@ -9,7 +9,7 @@ from rlite.library.ggplot2.stat_protocol import Setting
 from rlite.library.ggplot2.table import Table, concatenate, resolution
 from rlite.library.rlang.errors import abort
 from rlite.numerics.descriptive import accurate_mean, quantiles
-from rlite.values import NA_REAL, Array, List, Value, as_doubles, as_float, as_list, doubles, make_frame
+from rlite.values import NA_REAL, Array, List, RError, Value, as_doubles, as_float, as_list, doubles, make_frame
 from rlite.values.arrays import np
 
 
@@ -188,6 +188,8 @@ def percentile_interval(x: Doubles, conf_int: float, B: int, context: Context) -
         return _interval(accurate_mean(x), NA_REAL, NA_REAL)
     if context.generic == "median_hilow":
         return _interval(float(np.median(x)), *quantiles(x, tails))
+    if B < 1:
+        raise RError("`B` must be positive.")
     draws = as_doubles(rcall("sample.int", len(x), len(x) * B, True)).astype(int) - 1
     return _interval(accurate_mean(x), *quantiles(x[draws].reshape(B, -1).mean(axis=1), tails))
 

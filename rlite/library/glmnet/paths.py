@@ -226,8 +226,8 @@ def glmnet(
         chosen["pmax"] or 2 * most + 20,
         screen=columns >= 500 if type_gaussian is None else type_gaussian == "naive",
     )
-    if not thresh >= 0:
-        raise RError("'thresh' must not be negative")
+    if not thresh > 0:
+        raise RError("'thresh' must be positive")
     trials = trials if weights is None else trials * weights
     if not ((trials >= 0).all() and trials.any()):
         raise RError("weights must be non-negative, and not all zero")

@@ -21,7 +21,7 @@ from rlite.library.grdevices.colours import channels, colours_of
 from rlite.library.grdevices.coordinates import coordinates, numbers_of
 from rlite.library.grdevices.ticks import tick_positions
 from rlite.render.page import Raster
-from rlite.values import Array, List, RError, as_doubles, as_float, dim_of, names_of, unsupported, warn
+from rlite.values import Array, List, RError, as_doubles, as_float, as_int, dim_of, names_of, unsupported, warn
 from rlite.values.arrays import np
 
 _ADDING_POINTS = "plot.xy(xy.coords(x, y), type = type, ...)"
@@ -165,7 +165,7 @@ def grid(args: Args) -> dict[str, Array | None]:
             intervals = int(min(args.number("nintLog", 5), 1000))
             at = tick_positions(axp, paper.usr(axis), paper.is_log(axis), intervals)
         elif (cells := as_float(count)) >= 1:
-            at = paper.units(axis, np.linspace(paper.plot[2 * axis], paper.plot[2 * axis + 1], int(cells) + 1)[1:-1])
+            at = paper.units(axis, np.linspace(paper.plot[2 * axis], paper.plot[2 * axis + 1], as_int(cells) + 1)[1:-1])
         if at is not None:
             draw_rules(axis, at, args)
         found["at" + "xy"[axis]] = at

@@ -218,7 +218,7 @@ def layout_show(args: Args) -> None:
     """Outlines and numbers the next figures."""
     paper = canvas()
     margins, paper.pars["mar"] = paper.pars["mar"], [0.0] * 4
-    for number in range(int(args.number("n", 1))):
+    for number in range(args.whole("n", 1)):
         paper.new_plot()
         box(Args())
         draw_text(0.5, 0.5, [str(number + 1)], Args())

@@ -26,6 +26,7 @@ from rlite.values import (
     Value,
     as_bool,
     as_float,
+    as_int,
     as_str,
     as_strings,
     as_vector,
@@ -135,6 +136,9 @@ class Args(dict[str, Value]):
         if length(value):
             return value
         return to_value(canvas().pars.get(name) if default is None else default)
+
+    def whole(self, name: str, default: float | None = None) -> int:
+        return as_int(self.number(name, default), name)
 
     def number(self, name: str, default: float | None = None) -> float:
         """NA counts as absent."""

@@ -43,6 +43,8 @@ def pie(args: Args) -> None:
         raise RError("'x' values must be positive.")
     values, clockwise, radius = as_doubles(args["x"]), args.flag("clockwise"), args.number("radius")
     labels = labels_of(args.get("labels", names_vector(args["x"]))) or [str(i + 1) for i in range(len(values))]
+    if not 0 < values.sum() < np.inf:
+        raise RError("'x' values must be positive.")
     shares = np.append(0, values.cumsum() / values.sum())
     angles = np.radians(args.number("init.angle", 90.0 * clockwise)) + shares * 2 * np.pi * (-1 if clockwise else 1)
     start_plot(Args().but(asp=1), [-1, 1], [-1, 1])

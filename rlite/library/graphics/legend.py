@@ -72,7 +72,7 @@ def legend(args: Args) -> Value:
     merged = lined and args.flag("merge", marked)
     segment, overhang = args.number("seg.len", 2) * char * lined, -0.7 * char * merged
     key_width = 0.8 * char * filled + segment + overhang + args.number("x.intersp", 1) * char
-    columns = count if args.flag("horiz", False) else max(int(args.number("ncol", 1)), 1)
+    columns = count if args.flag("horiz", False) else max(args.whole("ncol", 1), 1)
     rows, column_width = math.ceil(count / columns), text_width + key_width + char
     width = columns * column_width + 0.5 * char
     spare = max(0, *[heading.box(label).width / 72 + 0.5 * char - width for label in title], 0)

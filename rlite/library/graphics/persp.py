@@ -29,6 +29,8 @@ def _shift(offset: Array) -> Array:
 
 
 def _turn(first: int, second: int, degrees: float) -> Array:
+    if not math.isfinite(degrees):
+        raise RError("invalid viewing parameters")
     matrix, cos, sin = np.eye(4), math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     matrix[np.ix_([first, second], [first, second])] = [[cos, sin], [-sin, cos]]
     return matrix
@@ -77,7 +79,7 @@ def _draw_axis(along: int, edge: Array, centre: Array, view: Array, args: Args) 
     detailed = match_choice(args["ticktype"], ["simple", "detailed"]) == "detailed"
     style = args.decor.but(xpd=True)
     if detailed:
-        ticks = tick_positions(axis_parameters(edge[:, along], False, int(args.number("nticks"))), [], False)
+        ticks = tick_positions(axis_parameters(edge[:, along], False, args.whole("nticks")), [], False)
         places = _on_page(np.where(np.arange(3) == along, ticks[:, None], edge[0]), view)
         mark_lines(np.stack([places, places + 0.1 * outward], axis=1), style)
         for label, place in zip(number_labels(ticks), places):

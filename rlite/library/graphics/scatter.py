@@ -81,7 +81,7 @@ def _curve_points(args: Args, adding: bool) -> Array:
         limits = [low + (high - low) / 27, high - (high - low) / 27]
         limits = [10**end for end in limits] if paper.is_log(0) else limits
 
-    start, end, count = args.number("from", limits[0]), args.number("to", limits[-1]), int(args.number("n", 101))
+    start, end, count = args.number("from", limits[0]), args.number("to", limits[-1]), args.whole("n", 101)
     if "x" in args.text("log", "x" if adding and paper.is_log(0) else ""):
         if min(start, end) <= 0:
             raise RError("'from' and 'to' must be > 0 with log=\"x\"")

@@ -33,8 +33,8 @@ from rlite.values.arrays import np
 def _locations(args: Args, count: int, labelled: bool) -> Value:
     given = args["locations"]
     if given is None:
-        rows = int(args.number("nrow", math.ceil(count / args.number("ncol", math.sqrt(count)))))
-        columns = int(args.number("ncol", math.ceil(count / max(rows, 1))))
+        rows = args.whole("nrow", math.ceil(count / args.number("ncol", math.sqrt(count))))
+        columns = args.whole("ncol", math.ceil(count / max(rows, 1)))
         if min(rows, columns) < 1 or rows * columns < count:
             raise RError("'nrow * ncol' is less than the number of observations")
         gap = 2.3 if labelled else 2.1

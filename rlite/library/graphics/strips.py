@@ -112,6 +112,8 @@ def dotchart(args: Args) -> None:
             Lettering(args.only("").but(col=args.get("color"), xpd=np.nan)),
             Lettering(Args().but(col=args.get("gcolor"), xpd=np.nan)),
         )
+        if not paper.line > 0:
+            raise RError('invalid value specified for graphical parameter "cex"')
         indent = args.number("offset", 1 / 8) * bool(headings) / paper.line
         room = (
             max([names.box(label).width / 72 / paper.line for label in labels + headings], default=0) + 0.1 / paper.line

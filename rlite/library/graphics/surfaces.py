@@ -104,7 +104,7 @@ def contour_default(args: Args) -> None:
     if not low < high:
         warn("all z values are equal" if low == high else "all z values are NA")
         return
-    levels = args.numbers("levels", pretty_values(args.limits("zlim", [low, high]), int(args.number("nlevels"))))
+    levels = args.numbers("levels", pretty_values(args.limits("zlim", [low, high]), args.whole("nlevels")))
     labels = labels_of(args.value("labels", doubles(levels.round(12))))
     lettering = Lettering(args.only("col").but(cex=args["labcex"]))
     for index, level in enumerate(levels):
@@ -129,7 +129,7 @@ def filled_contour(args: Args) -> None:
     """Draws a surface as bands of colour, with a key."""
     (x, y, z), paper = _grid(args), canvas()
     tracer = contour_tracer(x, y, z)
-    levels = args.numbers("levels", pretty_values(args.limits("zlim", finite_range(z)), int(args.number("nlevels"))))
+    levels = args.numbers("levels", pretty_values(args.limits("zlim", finite_range(z)), args.whole("nlevels")))
     if len(levels) < 2 or not (np.diff(levels) > 0).all():
         raise RError("invalid contour levels: must be strictly increasing")
     if "col" not in args:
@@ -138,7 +138,7 @@ def filled_contour(args: Args) -> None:
     bottom, left, top, _ = paper.pars["mar"]
     layout = Layout(np.array([[2, 1]]), [1, -(3 + left) * paper.line], [1])
     with paper.arranged(layout, [bottom, 1, top, left]):
-        paper.pars["las"] = int(args.number("las"))
+        paper.pars["las"] = args.whole("las")
         start_plot(Args().but(xaxs="i", yaxs="i"), [0, 1], finite_range(levels))
         draw_rectangles(0, levels[:-1], 1, levels[1:], args.only("col").but(border=args["key.border"]))
         if not args.run("key.axes") and args.flag("axes"):

@@ -20,6 +20,8 @@ def pretty_values(limits: Numbers, n: int = 5, min_n: int | None = None) -> Arra
 
 def _linear_axp(low: float, high: float, count: int) -> list[float]:
     """Round numbers inside the range. Axes lean less towards large steps than `pretty` does."""
+    if not math.isfinite(high - low):
+        raise RError("need finite axis limits")
     unit, first, last = pretty_range(low, high, max(count, 1), 1, 0.25, 0.8, 1.7, 2)
     if last > first + 1 and first * unit < low - 1e-10 * unit:
         first += 1

@@ -73,6 +73,8 @@ def t_covariance(
     centre = prior @ cells / prior.sum() * moves if is_flag else as_doubles(center)
     if len(centre) != size:
         raise RError("'center' is not the right length")
+    if not nu > 0:
+        raise RError("'nu' must be positive")
     weights, step = prior * (1 + size / nu), 0
     while step < maxit:
         step, before, centred = step + 1, weights, cells - centre

@@ -103,6 +103,8 @@ def _observed(y: Value, mu: Array | None, weights: Array | None) -> tuple[Array,
 def theta_ml(y: Value, mu: Doubles | None, n: float | None, weights: Doubles | None, limit: int, eps: float) -> Value:
     """The maximum-likelihood estimate of theta for given means, with its standard error."""
     counts, means, sizes = _observed(y, mu, weights)
+    if not (np.isfinite(counts).all() and (means > 0).all() and n != 0):
+        raise RError("'y' must be finite, and 'mu' and 'n' positive")
     shape = shapes.theta_by_likelihood(counts, means, sizes, sizes.sum() if n is None else n, limit, eps)
     return with_attr(_theta(shape), "SE", shape.error)
 

@@ -43,7 +43,7 @@ def _breaks(args: Args, values: Array) -> Array:
         width = (
             args.number("h") if "h" in args else as_float(rcall("[", rcall("diff", rcall("pretty", values, bins)), 1))
         )
-        if not width > 0:
+        if not 0 < width < math.inf:
             raise RError("'h' must be strictly positive")
         origin = args.number("x0", -width / 1000)
         breaks = origin + width * np.arange(
@@ -133,7 +133,7 @@ def plot_lda(args: Args) -> None:
     require_layout("lda", fit)
     cases, groups = cases_of(fit, None, args.context.caller)
     scores = (as_matrix(cases) - as_matrix(fit.get("means")).mean(axis=0)) @ as_matrix(fit.get("scaling"))
-    scores = scores[:, : int(args.number("dimen", scores.shape[1]))]
+    scores = scores[:, : args.whole("dimen", scores.shape[1])]
     if scores.shape[1] == 1:
         args.dots.but(xlab=args["xlab"]).call("MASS::ldahist", scores[:, 0], groups)
         return

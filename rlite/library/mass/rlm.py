@@ -120,7 +120,7 @@ def _fit(
     counts = weights if match_choice(args["wt.method"], ("inv.var", "case")) == "case" else None
     roots = np.ones(count) if weights is None or counts is not None else np.sqrt(weights)
     sizes, y = np.ones(count) if counts is None else counts, observed - (0 if offset is None else offset)
-    scaled_x, scaled_y, k2, limit = x * roots[:, None], y * roots, args.number("k2"), int(args.number("maxit"))
+    scaled_x, scaled_y, k2, limit = x * roots[:, None], y * roots, args.number("k2"), args.whole("maxit")
     is_mm = match_choice(args["method"], ("M", "MM")) == "MM"
     by_median = match_choice(args["scale.est"], ("MAD", "Huber", "proposal 2")) == "MAD"
     psi = _tuned(

@@ -94,7 +94,7 @@ def _scientific(x: Value, given: dict[str, Value]) -> Vector:
 
 def _ordinal(x: Value, given: dict[str, Value]) -> Vector:
     def ending(number: float) -> str:
-        return "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(int(number % 10), "th")
+        return "th" if number % 100 in (11, 12, 13) else {1.0: "st", 2.0: "nd", 3.0: "rd"}.get(number % 10, "th")
 
     values = np.round(as_doubles(x))
     labels = _number(doubles(values), given | {"accuracy": 1.0, "suffix": ""}).tolist()

@@ -122,7 +122,7 @@ generic("tsdiag", "object, gof.lag, ...", "Draws the checks of a fitted time-ser
 def tsdiag_arima(args: Args) -> None:
     """Draws the standardised residuals, their autocorrelations, and Ljung-Box p-values by lag."""
     fit = fitted_object(args)
-    residuals, lags = fit.get("residuals"), np.arange(1, args.number("gof.lag") + 1)
+    residuals, lags = fit.get("residuals"), np.arange(1.0, min(args.whole("gof.lag"), length(fit.get("residuals"))) + 1)
     with canvas().arranged(Layout.grid(3, 1, by_row=True), args.cycle("mar", 4), args.cycle("oma", 4)):
         scaled = rcall("/", residuals, rcall("sqrt", fit.get("sigma2")))
         rcall("plot", scaled, type="h", main="Standardized Residuals", ylab="")

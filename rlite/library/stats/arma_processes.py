@@ -25,6 +25,7 @@ from rlite.values import (
     Vector,
     as_doubles,
     as_float,
+    as_int,
     as_matrix,
     box,
     dim_of,
@@ -124,7 +125,7 @@ def arima_sim(
             given = as_doubles(call_function(generator, [count, *dots], ["", *dots.names]))
         return np.append(given, np.full(count, np.nan))[:count]
 
-    x = np.append(shocks(start_innov, int(burn_in)), shocks(innov, n))
+    x = np.append(shocks(start_innov, as_int(burn_in, "n.start")), shocks(innov, n))
     x = np.convolve(x, np.append(1, ma))[: len(x)]
     x[: len(ma)] = 0
     x = recursion(x, ar)[-n:]

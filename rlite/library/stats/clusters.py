@@ -162,6 +162,8 @@ def kmeans(x: Value, centers: Value, iter_max: int, nstart: int, algorithm: Choi
         if length(centers) == 1 and not is_frame(centers)
         else [numeric_table(centers)[0]]
     )
+    if not len(starts[0]):
+        raise RError("number of cluster centres must lie between 1 and nrow(x)")
     if len(np.unique(starts[0], axis=0)) < len(starts[0]):
         raise RError("initial centers are not distinct")
     if starts[0].shape[1] != cells.shape[1]:

@@ -30,7 +30,7 @@ generic("biplot", "x, ...", "Draws observations and variables in one plane.")
 def screeplot(args: Args) -> None:
     """Draws the variances of principal components."""
     sdev = box(args.list_of("x").get("sdev"))
-    places = np.arange(int(args.number("npcs", min(10, length(sdev)))))
+    places = np.arange(args.whole("npcs", min(10, length(sdev))))
     variances = rcall("^", rcall("[", sdev, integers(places + 1)), 2.0)
     look = args.dots.defaults(main=args.get("main", args.label("x")), ylab="Variances")
     if match_choice(args["type"], ["barplot", "lines"]) == "barplot":

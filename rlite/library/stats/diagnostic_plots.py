@@ -80,7 +80,7 @@ class _Panels:
         self.labels = np.resize(
             np.array(as_strings(labels) or np.arange(1, len(weights) + 1).astype(str), object), len(weights)
         )[self.used]
-        self.marked = 0 if args["id.n"] is None else int(args.number("id.n"))
+        self.marked = 0 if args["id.n"] is None else args.whole("id.n")
         if not 0 <= self.marked <= len(self.residuals):
             raise RError(f"'id.n' must be in {{1,..,{len(self.residuals)}}}")
         self.hat = as_doubles(rcall("lm.influence", self.model, **{"do.coef": False}).get("hat"))

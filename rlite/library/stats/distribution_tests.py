@@ -18,6 +18,7 @@ from rlite.values import (
     Value,
     as_doubles,
     as_float,
+    as_int,
     as_str,
     doubles,
     inherits,
@@ -62,7 +63,7 @@ def _one_sample(cumulative: Array, tied: bool, alternative: str, exact: bool | N
         warn("ties should not be present for the one-sample Kolmogorov-Smirnov test")
     below = cumulative - np.arange(n) / n
     d = float(_distance(1 / n - below, below, alternative))
-    if not (n < 100 and not tied if exact is None else exact) or d != d:
+    if not (n < 100 and not tied if exact is None else exact) or not np.isfinite(d):
         return d, goodness_of_fit.limiting_tail(np.sqrt(n) * d, two_sided), "Asymptotic"
     return d, 1 - goodness_of_fit.kolmogorov_below(d, n) if two_sided else smirnov(n, d), "Exact"
 
@@ -157,4 +158,4 @@ def ppoints(context: Context, n: Value) -> Array:
     """Evenly spread probabilities, at which to plot ordered values against quantiles."""
     count = length(n) if length(n) != 1 else as_float(n, "n")
     offset = as_float(force(context.argument("a")), "a") if context.supplied("a") else 3 / 8 if count <= 10 else 0.5
-    return (np.arange(1, int(count) + 1 if count > 0 else 0) - offset) / (count + 1 - 2 * offset)
+    return (np.arange(1, as_int(count, "n") + 1 if count > 0 else 0) - offset) / (count + 1 - 2 * offset)

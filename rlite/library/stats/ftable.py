@@ -68,7 +68,7 @@ def _variables(x: Value, side: str) -> Variables:
 def _axes(chosen: Value, table: Value, argument: str) -> list[int]:
     titles = names_of(attr(table, "dimnames")) or []
     if type_of(chosen) == "character":
-        found = [[k for k, title in enumerate(titles) if title.startswith(name)] for name in as_strings(chosen)]
+        found = [[k for k, title in enumerate(titles) if title.startswith(name or "NA")] for name in as_strings(chosen)]
         axes = [
             titles.index(name) if name in titles else own[0] if len(own) == 1 else -1
             for name, own in zip(as_strings(chosen), found)

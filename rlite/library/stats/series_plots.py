@@ -38,7 +38,7 @@ def _together(series: list[tuple[Array, Array]], args: Args, ylab: str) -> None:
 def _stacked(series: list[tuple[Array, Array]], names: list[str], args: Args) -> None:
     if len(series) > 10:
         raise RError('cannot plot more than 10 series as "multiple"')
-    columns, flip = int(args.number("nc", 1 + (len(series) > 4))), args.flag("yax.flip")
+    columns, flip = args.whole("nc", 1 + (len(series) > 4)), args.flag("yax.flip")
     rows = math.ceil(len(series) / columns)
     mar, oma = args.cycle("mar.multi", 4, [0, 5.1, 0, 5.1 if flip else 2.1]), args.cycle("oma.multi", 4, [6, 0, 5, 0])
     with canvas().arranged(Layout.grid(rows, columns, by_row=False), mar, oma):

@@ -246,7 +246,9 @@ def predict_smooth_spline(object: List, x: Value | None, deriv: int) -> Value:
     at = as_doubles(rcall("unlist", unit))
     if np.isnan(at).any():
         raise RError("NA/NaN/Inf in foreign function call (arg 5)")
-    values = spline_values(as_doubles(spline.get("knot")), as_doubles(spline.get("coef")), at, deriv) / width**deriv
+    values = spline_values(as_doubles(spline.get("knot")), as_doubles(spline.get("coef")), at, deriv) / np.power(
+        width, deriv
+    )
     return {"x": x, "y": rcall("[<-", unit, True, value=values)}
 
 

@@ -255,7 +255,7 @@ def _thinning(times: Times, frequency: float | None, deltat: float | None) -> in
     if frequency is not None and deltat is not None and abs(frequency * deltat - 1) > TOLERANCE:
         raise RError("'frequency' and 'deltat' are both supplied and are inconsistent")
     ratio = times.frequency / frequency if frequency else times.frequency * deltat if deltat else 1
-    if ratio >= 1 and abs(ratio - round(ratio)) < TOLERANCE:
+    if 1 <= ratio < math.inf and abs(ratio - round(ratio)) < TOLERANCE:
         return round(ratio)
     warn("'frequency' not changed")
     return 1

@@ -109,7 +109,9 @@ def replace_sub(string: Value, start: Value, end: Value, omit_na: bool, value: V
 def str_dup(string: Value, times: Value, sep: str | None) -> Vector:
     """Repeats each string."""
     texts = map_rows(
-        lambda t, n: (sep or "").join([t] * n) if n >= 0 else None, string=texts_of(string), times=_whole(times)
+        lambda t, n: (sep or "").join([t] * n) if n >= 0 else None,
+        string=texts_of(string),
+        times=coerce(times, "integer").tolist(),
     )
     return named_like(string, texts)
 
@@ -125,7 +127,9 @@ def str_pad(string: Value, width: Value, side: Choice, pad: Value, use_width: bo
         before = {"left": spare, "right": 0, "both": spare // 2}[side]
         return filler * before + text + filler * (spare - before)
 
-    return named_like(string, map_rows(fill, string=texts_of(string), width=_whole(width), pad=texts_of(pad)))
+    return named_like(
+        string, map_rows(fill, string=texts_of(string), width=coerce(width, "integer").tolist(), pad=texts_of(pad))
+    )
 
 
 @builtin('string, side = c("both", "left", "right")')
