@@ -17,6 +17,7 @@ from rlite.values import (
     as_strings,
     coerce,
     integers,
+    is_object,
     length,
     logicals,
     make_vector,
@@ -103,7 +104,10 @@ def valid_utf8(x: Value) -> Vector:
 
 def _recode(text: str, source: str, target: str, mode: str, sub: str | None) -> str | None:
     if source != "utf-8":
-        text = _bytes(text).decode(source, "surrogateescape")
+        try:
+            text = _bytes(text).decode(source, "surrogateescape")
+        except UnicodeDecodeError:
+            return None
     pieces: list[str] = []
     for letter in text:
         if letter.encode(target, "ignore"):
@@ -129,7 +133,10 @@ def iconv(x: Value, from_: str, to: str, sub: Value, toraw: bool) -> Value:
     except LookupError:
         raise RError(f"unsupported conversion from '{from_}' to '{to}'") from None
     substitute = next(iter(as_strings(sub)), None)
-    texts = map_known(lambda text: _recode(text, source, target, mode.upper(), substitute), texts_of(x))
+    given = texts_of(x)
+    if isinstance(x, List) and not is_object(x) and all(type_of(item) in ("raw", "NULL") for item in x.data):
+        given = [None if item is None else bytes(item.tolist()).decode("utf-8", "surrogateescape") for item in x.data]
+    texts = map_known(lambda text: _recode(text, source, target, mode.upper(), substitute), given)
     if toraw:
         return List(map_known(lambda text: make_vector("raw", list(text.encode(target, "replace"))), texts))
     return shaped_like(x, texts)

@@ -89,10 +89,10 @@ def set_environment(fun: Value, value: Value) -> Value:
 
 
 @builtin("hash = TRUE, parent, size = 29L", name="new.env")
-def new_env(hash_: bool, parent: Env | None, size: int, context: Context) -> Env:
+def new_env(hash_: bool, parent: Env | None, size: float, context: Context) -> Env:
     """Makes an empty environment."""
     env = Env(parent or context.caller)
-    env.buckets = (size if size > 0 else Env.buckets) if hash_ else 0
+    env.buckets = (int(size) if 1 <= size < 2**31 else Env.buckets) if hash_ else 0
     return env
 
 

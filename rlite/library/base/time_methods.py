@@ -184,8 +184,8 @@ def mean_time(x: Value, dots: Dots) -> Value:
     return like(x, rcall("mean", plain(compact(x)), *dots.unnamed(), **dots.named()))
 
 
-@builtin("x, lag = 1L, differences = 1L, ...", method=("diff", "Date", "POSIXt", "difftime"))
-def diff_times(x: Value, lag: int, differences: int) -> Value:
+@builtin('x, lag = 1L, differences = 1L, ..., units = "auto"', method=("diff", "Date", "POSIXt", "difftime"))
+def diff_times(x: Value, lag: int, differences: int, units: str) -> Value:
     """The time from each element to the next."""
     if lag < 1 or differences < 1:
         raise RError("'lag' and 'differences' must be integers >= 1")
@@ -195,7 +195,7 @@ def diff_times(x: Value, lag: int, differences: int) -> Value:
         if not len(starts):
             return rcall("-", rcall("[", x, 0), rcall("[", x, 0))
         x = rcall("-", rcall("[", x, starts + lag), rcall("[", x, starts))
-    return x
+    return x if units == "auto" else rcall("units<-", x, value=units)
 
 
 @builtin("x, ...", method=("as.list", *_VECTORS, "POSIXlt"))

@@ -59,7 +59,12 @@ def methods(generic_function: Promise | None, class_: Promise | None, context: C
         generic = topic_of(generic_function)
         found = _s3_methods(f"{generic}.", "")
         formal = dict.fromkeys(as_strings(rcall(".S4methods", generic)), generic)
-        if not found and not formal and lookup_function(generic, context.caller) is None:
+        if (
+            not found
+            and not formal
+            and generic not in ("Complex", "matrixOps")
+            and lookup_function(generic, context.caller) is None
+        ):
             raise RError(f"no function '{generic}' is visible")
     elif class_ is not None:
         kind = topic_of(class_)

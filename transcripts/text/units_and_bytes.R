@@ -1,0 +1,6 @@
+paydays <- as.Date(c("2024-01-05", "2024-01-19", "2024-02-16"))
+diff(paydays, units = "weeks")
+diff(as.POSIXct(paydays), units = "hours")
+wide <- iconv(c("café", "tea"), "UTF-8", "UTF-16LE", toRaw = TRUE)
+iconv(wide, "UTF-16LE", "UTF-8")
+length(new.env(size = NA))
