@@ -13,11 +13,20 @@ from rlite.evaluator.faults import FAULTS, as_r_error
 from rlite.evaluator.reports import error_report
 from rlite.formatting.numbers import using_mark
 from rlite.library.catalog import library
-from rlite.values import Function, List, RError, Value, as_str
+from rlite.values import Call, Function, List, RError, Symbol, Value, as_str
 from rlite.values.errors import RUNNING
 
 # Each of R's 5,000 nested calls takes a few dozen Python frames, which live on the heap.
 _PYTHON_DEPTH = 150_000
+_LAST = Symbol(".Last.value")
+
+
+def _names_last_value(expr: Value) -> bool:
+    parts = [expr]
+    for part in parts:
+        if type(part) is Call:
+            parts += (part.fn, *part.args)
+    return any(part is _LAST for part in parts)
 
 
 class TopLevel:
@@ -60,7 +69,11 @@ class TopLevel:
         interp = self.interp
         try:
             with self.running():
-                self.last_value = None  # or it would keep a vector from being changed in place
+                # Only a statement that names the last value keeps it, or no vector could be changed in place.
+                interp.base_env.vars.pop(_LAST.name, None)
+                if _names_last_value(expr):
+                    interp.base_env.vars[_LAST.name] = self.last_value
+                self.last_value = None
                 self.last_value = evaluate(expr, interp.global_env)
                 if interp.visible:
                     show(self.last_value)

@@ -13,3 +13,6 @@ withCallingHandlers(.Machine$integer.max + 1L, warning = function(w) invokeResta
 factor("May", levels = c(month.name, "a month with a long name"))
 print(factor("a", levels = letters), width = 21)
 formatC(c("oak", "willow"))
+sqrt(c(4, 9))
+roots <- .Last.value
+sum(.Last.value, roots)
