@@ -34,6 +34,7 @@ LEFT_OUT = {
     "forks": "makeCluster makeForkCluster makePSOCKcluster mclapply mcmapply mcMap pvec",
     "reaches the network": "url download.file socketConnection",
     "writes outside the working directory": "nullfile",
+    "doubles the files that it appends to themselves, call after call": "file.append",
     "walks the whole heap, whatever its arguments": "gc",
 }
 

@@ -66,6 +66,8 @@ def response_of(family: str, y: Value) -> tuple[Array, Array, list[str] | None]:
     """The response as numbers, the numbers of trials, and the names of any classes."""
     if family in ("binomial", "multinomial"):
         return (binomial_response if family == "binomial" else multinomial_response)(y)
+    if not length(y):
+        raise RError("the response is empty")
     values = as_matrix(predictor_matrix(y))[:, 0]
     return values, np.ones(len(values)), None
 

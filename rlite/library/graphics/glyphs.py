@@ -50,7 +50,7 @@ def pie(args: Args) -> None:
     start_plot(Args().but(asp=1), [-1, 1], [-1, 1])
     style = args.only("col border lty density angle").defaults(col=_PASTELS if args["density"] is None else None)
     for index, share in enumerate(np.diff(shares)):
-        arc = radius * _circle(np.linspace(angles[index], angles[index + 1], max(2, int(args.number("edges") * share))))
+        arc = radius * _circle(np.linspace(angles[index], angles[index + 1], max(2, int(args.whole("edges") * share))))
         draw_polygon(
             np.append(arc[:, 0], 0), np.append(arc[:, 1], 0), style.pick("col border lty density angle", index)
         )

@@ -33,7 +33,7 @@ from rlite.values.arrays import np
 def _locations(args: Args, count: int, labelled: bool) -> Value:
     given = args["locations"]
     if given is None:
-        rows = args.whole("nrow", math.ceil(count / args.number("ncol", math.sqrt(count))))
+        rows = args.whole("nrow", math.ceil(count / max(args.number("ncol", math.sqrt(count)), 1)))
         columns = args.whole("ncol", math.ceil(count / max(rows, 1)))
         if min(rows, columns) < 1 or rows * columns < count:
             raise RError("'nrow * ncol' is less than the number of observations")

@@ -46,6 +46,8 @@ def _breaks(args: Args, values: Array) -> Array:
         if not 0 < width < math.inf:
             raise RError("'h' must be strictly positive")
         origin = args.number("x0", -width / 1000)
+        if not math.isfinite(origin):
+            raise RError("'x0' must be finite")
         breaks = origin + width * np.arange(
             math.floor((values.min() - origin) / width), math.ceil((values.max() - origin) / width) + 1
         )
