@@ -11,6 +11,9 @@ import pytest
 from rlite import Session
 from rlite.session.interrupts import interrupt_between_imports
 
+# Python drops an interrupt that lands in a finaliser, with this warning, so the timer below repeats.
+pytestmark = pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+
 #: The start, a step that is repeated until Ctrl-C, and what holds after any number of steps.
 LOOPS = [
     ("x <- c(1, 2)", "x[length(x) + 1] <- length(x) + 1", "all(x == seq_along(x))"),
@@ -29,9 +32,7 @@ LOOPS = [
 def interrupt():
     def run(action, seconds):
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(
-                signal.ITIMER_REAL, seconds, 0.5
-            )  # again, since Python drops one that lands in a `__del__`
+            signal.setitimer(signal.ITIMER_REAL, seconds, 3)
             action()
         signal.setitimer(signal.ITIMER_REAL, 0)
 

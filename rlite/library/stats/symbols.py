@@ -17,6 +17,7 @@ from rlite.values import (
     as_strings,
     dim_of,
     dimnames_of,
+    length,
     make_list,
     only_attrs,
     strings,
@@ -70,8 +71,9 @@ def symnum(
             raise RError(f"'x' must be between {low} and {high}")
         codes = np.clip(np.searchsorted(limits, values) - 1, 0, len(marks) - 1)
     cells = np.array(marks, object)[codes]
-    for mark, end, extreme in ((show_max, -1, values >= limits[-1] - eps), (show_min, 0, values <= limits[0] + eps)):
-        if numeric and mark is not None:
+    for mark, end in ((show_max, -1), (show_min, 0)):
+        if numeric and length(mark):
+            extreme = values >= limits[-1] - eps if end else values <= limits[0] + eps
             cells[extreme] = as_strings(mark if type_of(mark) == "character" else float(limits[end]))[0]
     na_mark = "" if unbox(na) is False else "?" if unbox(na) is True else as_str(na, "na")
     cells[missing] = na_mark

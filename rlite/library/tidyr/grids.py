@@ -161,7 +161,7 @@ def uncount(data: List, weights: Promise, remove: bool, id: str | None) -> List:
     quosure = capture(weights)
     value = eval_tidy(quosure, columns_of(check_frame(data, "data")))
     counts = as_doubles(vec_recycle(value, row_count(data), "weights")) if is_numeric(value) else np.array([-1])
-    if not (np.isfinite(counts) & (counts >= 0) & (counts == np.floor(counts))).all():
+    if len(counts) != row_count(data) or not (np.isfinite(counts) & (counts >= 0) & (counts % 1 == 0)).all():
         raise abort("`weights` must be a vector of whole numbers that are not negative.")
     rows, places = repeats(counts)
     columns = dict(sliced(other_columns(plain_tibble(data), [column_name(quosure.expr)] * remove), rows))
