@@ -24,3 +24,7 @@ run(unlist(r2dtable(100, c(3, 20, 9), c(10, 10, 5, 7)))^2)
 run(rWishart(5, 4, matrix(c(2, 1, 1, 3), 2)))
 tryCatch(rbinom(2, 2.5, 0.5), warning = conditionMessage)
 tryCatch(rnorm(-1), error = conditionMessage)
+set.seed(8)
+rgeom(12, 0.2)
+for (i in 1:250) exact <- c(gamma(i / 50), lgamma(i / 7), factorial(i %% 20), lfactorial(i), choose(45, i %% 23))
+exact

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from rlite.evaluator import builtin, rcall
-from rlite.library.base.maths import declare_math, elementwise
+from rlite.library.base.maths import declare_math, elementwise, on_one_number
 from rlite.numerics.polynomial_roots import polynomial_roots
 from rlite.values import Array, RError, Value, coerce, is_object, make_vector, type_of, warn
 
@@ -20,6 +21,7 @@ _FACTORIALS = np.array([*map(float, map(math.factorial, range(_LARGEST_FACTORIAL
 _FEW_FACTORS = 30
 
 
+@cache
 def _special(name: str) -> Any:
     return getattr(import_module("scipy.special"), name)
 
@@ -49,8 +51,24 @@ def _log_gamma(x: Array) -> Array:
     return np.where(_at_pole(x), np.inf, _special("gammaln")(x))
 
 
-declare_math("gamma", "The gamma function.", _gamma)
-declare_math("lgamma", "The logarithm of the absolute value of the gamma function.", _log_gamma)
+def _one_gamma(x: float) -> Value:
+    if not 0 < x <= _LARGEST_FACTORIAL:
+        return NotImplemented
+    return math.gamma(x) if x % 1 else _FACTORIALS.item(int(x) - 1)
+
+
+def _one_log_gamma(x: float) -> Value:
+    return float(_special("gammaln")(x)) if x > 0 else NotImplemented
+
+
+def _one_choose(n: Value = None, k: Value = None, *rest: Value) -> Value:
+    if rest or not {type(n), type(k)} <= {int, float} or n % 1 or k % 1 or not 0 <= k <= n < 50:
+        return NotImplemented
+    return float(math.comb(int(n), int(k)))
+
+
+declare_math("gamma", "The gamma function.", _gamma, _one_gamma)
+declare_math("lgamma", "The logarithm of the absolute value of the gamma function.", _log_gamma, _one_log_gamma)
 declare_math("digamma", "The derivative of lgamma.", lambda x: np.where(_at_pole(x), np.nan, _special("digamma")(x)))
 declare_math("trigamma", "The second derivative of lgamma.", lambda x: _special("polygamma")(1, x))
 
@@ -61,13 +79,13 @@ def psigamma(x: Value, deriv: Value) -> Value:
     return elementwise(lambda at, order: _special("polygamma")(np.rint(order), at), x, deriv)
 
 
-@builtin("x")
+@builtin("x", scalar=on_one_number(lambda n: _one_gamma(n + 1)))
 def factorial(x: Value) -> Value:
     """The factorial, gamma(x + 1)."""
     return rcall("gamma", rcall("+", x, 1.0)) if is_object(x) else elementwise(lambda n: _gamma(n + 1), x)
 
 
-@builtin("x")
+@builtin("x", scalar=on_one_number(lambda n: _one_log_gamma(n + 1)))
 def lfactorial(x: Value) -> Value:
     """The logarithm of the factorial."""
     return rcall("lgamma", rcall("+", x, 1.0)) if is_object(x) else elementwise(lambda n: _log_gamma(n + 1), x)
@@ -109,7 +127,7 @@ def _choose(n: Array, k: Array) -> Array:
     return np.where(is_whole, np.rint(result), result)
 
 
-@builtin("n, k")
+@builtin("n, k", scalar=_one_choose)
 def choose(n: Value, k: Value) -> Value:
     """The number of ways to choose k things from n."""
     return elementwise(lambda top, count: _choose(top, _whole_counts(count)), n, k)

@@ -91,7 +91,9 @@ def _curve_points(args: Args, adding: bool) -> Array:
 
 def _draw_curve(expr: Value, env: Env, args: Args) -> Value:
     name, adding = args.text("xname", "x"), args.numbers("add", 0)[0] != 0
-    if adding and canvas().page is None and args.get("add") is not True:
+    if adding and canvas().page is None:
+        if args.get("add") is True:
+            warn("'add' will be ignored as there is no existing plot")
         adding = False
     x = _curve_points(args, adding)
     # As from `seq.int`, whole numbers come as integers.

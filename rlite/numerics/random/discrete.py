@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from functools import lru_cache
 from math import copysign, exp, factorial, floor, lgamma, log, sqrt
 
@@ -13,14 +12,15 @@ _PD_A = (0.125006, -0.1384794, 0.1421878, -0.1661269, 0.2000118, -0.2500068, 0.3
 _PER_ROOT_2PI = 0.398942280401432677939946059934
 
 
-@lru_cache(64)
-def _poisson_table(mu: float) -> list[float]:
-    mass = exp(-mu)
-    table = [mass]
-    for count in range(1, 36):
-        mass *= mu / count
-        table.append(table[-1] + mass)
-    return table
+def _poisson_by_search(stream: Stream, mu: float) -> int:
+    while True:
+        u = stream.uniform()
+        below = mass = exp(-mu)
+        for count in range(1, 37):
+            if u <= below:
+                return count - 1
+            mass *= mu / count
+            below += mass
 
 
 def _poisson_terms(k: int, mu: float) -> tuple[float, float, float, float]:
@@ -45,9 +45,8 @@ def poisson(stream: Stream, mu: float) -> float:
     """Algorithm PD of Ahrens and Dieter (1982)."""
     if mu == 0 or mu > 1e300:
         return mu
-    while mu < 10:
-        if (k := bisect_left(_poisson_table(mu), stream.uniform())) <= 35:
-            return k
+    if mu < 10:
+        return _poisson_by_search(stream, mu)
     s = sqrt(mu)
     k = floor(mu + s * stream.normal())
     if k >= 0:
