@@ -107,13 +107,13 @@ def _first_repeat(mask: Array, from_last: bool) -> int:
 _FORMALS = "x, incomparables = FALSE, fromLast = FALSE, nmax = NA, ..."
 
 
-@builtin(_FORMALS, generic=True, ignore="nmax", shown='x, incomparables = FALSE, ...')
+@builtin(_FORMALS, generic=True, ignore="nmax", shown="x, incomparables = FALSE, ...")
 def duplicated(x: Value, incomparables: Value, fromlast: bool) -> Value:
     """Which elements repeat an earlier one."""
     return _repeated_elements(x, incomparables, fromlast, "duplicated")
 
 
-@builtin(_FORMALS, generic=True, ignore="nmax", shown='x, incomparables = FALSE, ...')
+@builtin(_FORMALS, generic=True, ignore="nmax", shown="x, incomparables = FALSE, ...")
 def unique(x: Value, incomparables: Value, fromlast: bool) -> Value:
     """The distinct elements, in order of appearance."""
     kept = np.flatnonzero(~_repeated_elements(x, incomparables, fromlast, "unique"))
@@ -125,7 +125,12 @@ def unique(x: Value, incomparables: Value, fromlast: bool) -> Value:
     )
 
 
-@builtin("x, incomparables = FALSE, fromLast = FALSE, ...", name="anyDuplicated", generic=True, shown='x, incomparables = FALSE, ...')
+@builtin(
+    "x, incomparables = FALSE, fromLast = FALSE, ...",
+    name="anyDuplicated",
+    generic=True,
+    shown="x, incomparables = FALSE, ...",
+)
 def any_duplicated(x: Value, incomparables: Value, fromlast: bool) -> int:
     """The position of the first repeat, or zero."""
     return _first_repeat(_repeated_elements(x, incomparables, fromlast, "anyDuplicated"), fromlast)

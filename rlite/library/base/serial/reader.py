@@ -80,6 +80,12 @@ def _check_structure(size: int, attrs: Attributes) -> None:
             raise ValueError(f"bad {name}")
     if len(attrs.get("names", range(size))) != size or ("dim" in attrs and prod(attrs["dim"].tolist()) != size):
         raise ValueError("attributes do not fit")
+    if "dim" in attrs and (attrs["dim"].kind != "integer" or min(attrs["dim"].tolist()) < 0):
+        raise ValueError("bad dim")
+    if "dimnames" in attrs:
+        for (_, labels), extent in zip(attrs["dimnames"].items(), attrs["dim"].tolist(), strict=True):
+            if labels is not None and len(box(labels)) != extent:
+                raise ValueError("dimnames do not fit")
 
 
 class _Reader:
