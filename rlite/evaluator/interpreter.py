@@ -19,6 +19,8 @@ from rlite.values.errors import RUNNING
 
 T = TypeVar("T")
 
+HOT_AFTER = 200
+
 _DEFAULT_OPTIONS: dict[str, Value] = {
     "add.smooth": True,
     "check.bounds": False,
@@ -77,7 +79,7 @@ class Interpreter:
         self.states: dict[Any, Any] = {}
         #: Whether the second tier is on, after how many calls or turns it takes over, and what it has made.
         self.translates = True
-        self.hot_after = 200
+        self.hot_after = HOT_AFTER
         self.translations: WeakSet[Any] = WeakSet()
 
         self.conditions = Conditions(self)

@@ -13,10 +13,3 @@ total <- compiler::cmpfun(function(n) {
   sum
 })
 total(12)
-
-original <- c(2, 4, 6)
-twin <- original
-same <- tracemem(twin) == tracemem(original)
-untracemem(twin)
-twin[1] <- 0
-c(same, tracemem(twin) == tracemem(original))

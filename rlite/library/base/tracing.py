@@ -12,7 +12,6 @@ from rlite.values import (
     MISSING,
     Call,
     Closure,
-    Env,
     Function,
     RError,
     Value,
@@ -107,16 +106,3 @@ def return_value(default: Value) -> Value:
         raise unsupported("returnValue() outside the 'exit' code of trace()")
     result = session_state(Tracing).result
     return default if result is MISSING else result
-
-
-@builtin("x")
-def tracemem(x: Value) -> str:
-    """Where a value is in memory. Copies are not reported: compare this before and after a change."""
-    if x is None or isinstance(x, Function | Env):
-        raise RError(f"'tracemem' is not useful for {'NULL' if x is None else 'functions or environments'}")
-    return f"<0x{id(x):012x}>"
-
-
-@builtin("x", ignore="x", visible=False)
-def untracemem() -> None:
-    """Ends `tracemem`, which in rlite leaves no mark to remove."""

@@ -5,7 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from rlite.evaluator import builtin, current, session_state
+from rlite.evaluator.interpreter import HOT_AFTER
 from rlite.values import Closure, Function, RError, Value
+
+_NEVER = 2**62
 
 
 @dataclass
@@ -25,7 +28,8 @@ def cmpfun(f: Value) -> Value:
 
 @builtin("level", name="enableJIT")
 def enable_jit(level: int) -> int:
-    """Notes a level and gives the one before. rlite translates code that runs often at every level."""
+    """Sets whether code that runs often is translated: not at level 0. Gives the level before."""
     settings = session_state(Settings)
     before, settings.level = settings.level, settings.level if level < 0 else level
+    current().hot_after = HOT_AFTER if settings.level else _NEVER
     return before
