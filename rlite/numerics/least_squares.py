@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from rlite.numerics.extremes import greatest, least
+from rlite.numerics.extremes import least
 from rlite.numerics.householder import back_substitute, reflect, triangularise
 
 Array = np.ndarray[Any, Any]
@@ -211,7 +211,7 @@ def solve_for_display(x: Rows, y: Array, root_weights: Array | None, tol: float)
     given[:, :columns], given[:, columns:] = x[:], y.reshape(count, -1)
     if root_weights is not None:
         given *= root_weights[:, None]
-    if not math.isfinite(greatest(np.abs(given.ravel("F")))):
+    if not math.isfinite(np.dot(flat := given.ravel("F"), flat)) and not np.isfinite(flat).all():
         raise NotFiniteError("y" if np.isfinite(given[:, :columns]).all() else "x")
     worked = given.copy("F")
     qr = QR(worked[:, :columns], triangularise(worked, columns), np.arange(columns), columns)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from rlite.evaluator import (
@@ -20,7 +21,7 @@ from rlite.library.stats.lm import case_labels
 from rlite.library.stats.model_frame import frame_of_call
 from rlite.library.stats.model_matrix import Design, make_design, matrix_design
 from rlite.library.stats.terms import formula_env, read_terms
-from rlite.numerics.families import fractional
+from rlite.numerics.families import DISTRIBUTIONS, fractional
 from rlite.numerics.irls import Control, Problem, Result
 from rlite.numerics.least_squares import multiply
 from rlite.syntax import deparse
@@ -122,11 +123,20 @@ def fit_glm(
     result = iterate(design, problem, family.name, control, eta, start.coefficients if start.eta is None else None)
     y, weights, (coefficients, eta, mu, deviance) = problem.y, problem.weights, result.estimate
     rank, used = result.solution.rank, int(np.count_nonzero(weights))
-    null_means = np.full(len(y), weights @ y / weights.sum()) if intercept else family.link.inverse(problem.offset)
     if family.name == "poisson":
         for value in y[fractional(y)].tolist():
             warn(f"non-integer x = {value:f}")
-    aic = family.distribution.aic
+    aic, is_own = family.distribution.aic, family.distribution == DISTRIBUTIONS.get(family.name)
+
+    def when_read(compute: Callable[[], float]) -> Value:
+        """Simulations seldom read these. A family that the user wrote is called at once, as in R."""
+        return deferred("double", 1, lambda: np.array([compute()], float)) if is_own else float(compute())
+
+    def null_deviance() -> float:
+        return problem.deviance(
+            np.full(len(y), weights @ y / weights.sum()) if intercept else family.link.inverse(problem.offset)
+        )
+
     return {
         "coefficients": doubles(with_aliases(coefficients, result.solution), design.names or None),
         "residuals": doubles(result.residuals(problem), labels),
@@ -135,8 +145,8 @@ def fit_glm(
         "family": family_value,
         "linear.predictors": doubles(eta, labels),
         "deviance": deviance,
-        "aic": NA_REAL if aic is None else float(aic(y, trials, mu, weights, deviance)) + 2 * rank,
-        "null.deviance": problem.deviance(null_means),
+        "aic": NA_REAL if aic is None else when_read(lambda: aic(y, trials, mu, weights, deviance) + 2 * rank),
+        "null.deviance": when_read(null_deviance) if intercept else null_deviance(),
         "iter": result.iterations,
         "weights": doubles(result.root_weights**2, labels),
         "prior.weights": doubles(weights, labels),
