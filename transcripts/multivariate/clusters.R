@@ -24,3 +24,4 @@ kmeans(precip, 1)$withinss
 plot(h)
 rect.hclust(h, k = 2)
 print(heatmap(as.matrix(mtcars), scale = "column"))
+str(UScitiesD)

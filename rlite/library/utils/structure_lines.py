@@ -17,7 +17,7 @@ from rlite.values.arrays import np
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "complex": "cplx", "character": "chr", "raw": "raw"}
 #: How many values show, as a multiple of `vec.len`.
 _SHARE = {"logical": 1.5, "integer": 2.5, "double": 1.25, "complex": 0.75, "character": 1, "raw": 1}
-_SHOWN_AS_NUMBERS = ("factor", "AsIs", "object_size", "summaryDefault", "ftable")
+_SHOWN_AS_NUMBERS = ("factor", "AsIs", "dist", "object_size", "summaryDefault", "ftable")
 _CUT = "| __truncated__"
 
 
