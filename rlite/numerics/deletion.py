@@ -10,11 +10,19 @@ import numpy as np
 from rlite.numerics.least_squares import QR, Array
 
 _TOLERANCE = 10 * 2.0**-52
+#: From this many elements on, LAPACK repays its import.
+_LARGE = 3_000_000
 
 
 def column_basis(qr: QR) -> Array:
     """Orthonormal columns that span the estimable ones."""
-    return qr.qy(np.eye(len(qr.qr), qr.rank))
+    rows, rank = len(qr.qr), qr.rank
+    if rows * rank < _LARGE or rows == rank:
+        return qr.qy(np.eye(rows, rank))
+    from scipy.linalg.lapack import dorgqr
+
+    # LAPACK scales each reflector to begin with 1.
+    return dorgqr(np.divide(qr.qr[:, :rank], qr.qraux[:rank], order="F"), qr.qraux[:rank], overwrite_a=True)[0]
 
 
 def leverages(basis: Array) -> Array:

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rlite.numerics import deletion
 from rlite.numerics.least_squares import (
     BLOCK_ROWS,
     NotFiniteError,
@@ -56,3 +57,12 @@ def test_both_orders_of_arithmetic_find_the_same_fit(seed, columns, extra):
     assert (shown.rank, list(shown.pivot)) == (fast.rank, list(fast.pivot))
     np.testing.assert_allclose(shown.coefficients, fast.coefficients, atol=1e-9)
     np.testing.assert_allclose(qr.residuals(y * roots), (y - x @ fast.coefficients) * roots, atol=1e-9)
+
+
+def test_the_basis_of_a_large_fit_is_that_of_a_small_one(monkeypatch):
+    x = np.random.default_rng(3).normal(size=(40, 5))
+    x[:, 2] = x[:, 0] - x[:, 1]
+    qr = decompose(x)
+    small = deletion.column_basis(qr)
+    monkeypatch.setattr(deletion, "_LARGE", 0)
+    assert deletion.column_basis(qr) == pytest.approx(small, abs=1e-14)

@@ -50,7 +50,13 @@ def _hide_escapes(text: str, dialect: Dialect, backslash: bool, double: bool) ->
 
 
 def _split(
-    text: str, dialect: Dialect, skip: int, limit: int | None, reading: Reading, hidden: dict[int, str]
+    text: str,
+    dialect: Dialect,
+    skip: int,
+    limit: int | None,
+    reading: Reading,
+    hidden: dict[int, str],
+    typed: bool = False,
 ) -> Table:
     marks = {long: short for long, short in zip((dialect.sep, dialect.comment), _PRIVATE_USE) if len(long) > 1}
     for long, short in marks.items():
@@ -69,8 +75,8 @@ def _split(
     if header and limit is None and not marks and not hidden and len(text) > LARGE_TEXT:
         from rlite.library.utils.tables.large import read_regular
 
-        if columns := read_regular(records, len(header), False):
-            return Table(header, [column for column in columns if isinstance(column, Cells)], [], "", delim)
+        if columns := read_regular(records, len(header), typed, keeps_codes=True):
+            return Table(header, columns, [], "", delim)
     rows: list[list[Any]] = list(islice(lines, limit))  # a short row is filled with `None`
     width, problems = len(header or (rows or [[]])[0]), []
     for number, row in enumerate(rows):
@@ -114,7 +120,7 @@ def finished(tables: list[Table], reading: Reading, id_: str | None, col_select:
     frame = typed_tibble(_stacked(tables), reading)
     pairs, attrs = frame.items(), {name: attr(frame, name) for name in ("spec", "problems")}
     if id_ is not None:
-        files = [table.file for table in tables for _ in range(len(table.columns[0].codes) if table.columns else 0)]
+        files = [table.file for table in tables for _ in range(table.rows)]
         pairs = [(id_, strings(files)), *pairs]
     selection = capture_optional(col_select)
     if selection is not None:
@@ -186,11 +192,13 @@ def read_delim(
         message("ℹ Using \"','\" as decimal and \"'.'\" as grouping mark. Use `read_delim()` for more control.")
         place = place._replace(decimal_mark=",", grouping_mark=".")
     reading, tables = Reading(col_names, col_types, na, trim_ws, place, name_repair, show_col_types), []
-    for name, text in texts_of(file, place, is_table=True):
+    texts = texts_of(file, place, is_table=True)
+    typed = len(texts) == 1 and reading.reads_numbers_plainly
+    for name, text in texts:
         sep = delim or _guess_delimiter(text, skip)
         dialect = Dialect(sep, quote, comment, skip_blank=skip_empty_rows, inch_marks=True)
         text, hidden = _hide_escapes(text, dialect, backslash, double)
-        tables.append(_split(text, dialect, skip, row_limit(n_max), reading, hidden)._replace(file=name))
+        tables.append(_split(text, dialect, skip, row_limit(n_max), reading, hidden, typed)._replace(file=name))
     return finished(tables, reading, id_, col_select)
 
 

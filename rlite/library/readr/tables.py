@@ -10,7 +10,7 @@ from rlite.library.base.io.cells import Cells
 from rlite.library.readr.doubts import doubts_about
 from rlite.library.readr.locales import Locale
 from rlite.library.readr.parsers import parse_cells
-from rlite.library.readr.specification import Specification, kind_of
+from rlite.library.readr.specification import Specification, collector, kind_of
 from rlite.library.rlang.names import repair_names
 from rlite.library.tibble.construct import make_tibble, without_specification
 from rlite.library.utils.tables.doubts import Column
@@ -19,9 +19,11 @@ from rlite.values import (
     List,
     RError,
     Value,
+    Vector,
     as_bool,
     as_strings,
     attr,
+    coerce,
     integers,
     is_frame,
     make_frame,
@@ -46,13 +48,17 @@ class Problem(NamedTuple):
 
 
 class Table(NamedTuple):
-    """What was split from a file, before any column has a type."""
+    """What was split from a file. No column has a type yet, but for those of plain numbers in a large file."""
 
     header: list[str] | None
-    columns: Sequence[Cells]
+    columns: Sequence[Cells | Vector]
     problems: list[Problem]
     file: str
     delim: str | None
+
+    @property
+    def rows(self) -> int:
+        return next((len(each.codes if isinstance(each, Cells) else each) for each in self.columns), 0)
 
 
 class Reading(NamedTuple):
@@ -69,6 +75,10 @@ class Reading(NamedTuple):
     @property
     def has_header(self) -> bool:
         return type_of(self.col_names) == "logical" and as_bool(self.col_names, "col_names")
+
+    @property
+    def reads_numbers_plainly(self) -> bool:
+        return self.col_types is None and set(self.na) == {"", "NA"} and self.locale.decimal_mark == "."
 
 
 def _names(table: Table, reading: Reading, skipped: list[bool]) -> list[str]:
@@ -104,13 +114,18 @@ def typed_tibble(table: Table, reading: Reading) -> List:
     names = _names(table, reading, [kind_of(each) == "skip" for _, each in wanted.columns])
     problems, columns, types = list(table.problems), list[Column](), []
     for place, (name, cells, column_type) in enumerate(zip(names, table.columns, wanted.for_names(names)), 1):
+        if isinstance(cells, Vector):
+            kind = "logical" if cells.kind == "logical" else "double"
+            types.append((name, collector(kind)))
+            columns.append(Column(name, name, None, coerce(cells, kind), "."))
+            continue
         parsed = parse_cells(cells, column_type, reading.na, reading.trim, reading.locale)
         types.append((name, parsed.column_type))
         problems += [Problem(row + 1 + reading.has_header, place, parsed.expected, text) for row, text in parsed.failed]
         if kind_of(column_type) != "skip":
             grouped = cells if kind_of(parsed.column_type) == "number" else None
             columns.append(Column(name, name, grouped, parsed.vector, reading.locale.decimal_mark))
-    rows = len(table.columns[0].codes) if table.columns else 0
+    rows = table.rows
     shows = (
         option("readr.show_col_types", reading.col_types is None)
         if reading.shows_types is None

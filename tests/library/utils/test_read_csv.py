@@ -2,11 +2,14 @@
 
 import gzip
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rlite import RError, Session
+from rlite.formatting.reading import read_decimal
+from rlite.library.readr import delimited
 from rlite.library.utils.tables import grid
 
 CLEAN = "name,dose,weight,cost\nAna,10,71.5,1312500\nZoë,20,80.25,98000\nCleo,10,64.8,1250\n"
@@ -147,10 +150,10 @@ def test_older_releases_make_factors():
 CELLS = ["1", "-7", "+3", "", "NA", "0.2066475", "1e5", "3000000000", "x", "T", '"a,b"', '"q""r"', 'u"v', " 2", '"4"']
 
 
-def outcome(path):
+def outcome(path, reader="read.csv"):
     session = Session()
     try:
-        return session.run(f"dput(read.csv('{path}'), control = 'all')"), session.messages
+        return session.run(f"dput(as.data.frame({reader}('{path}'))[TRUE], control = 'all')"), session.messages
     except RError as error:
         assert "internal error" not in error.message
         return error.message
@@ -165,6 +168,26 @@ def test_the_reader_of_large_files_agrees(tmp_path_factory, rows):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(grid, "LARGE_TEXT", 0)
         assert outcome(path) == small
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.lists(st.lists(st.sampled_from([*CELLS, "007", "0", "0.5"]), min_size=2, max_size=2), min_size=1, max_size=4))
+def test_readr_reads_a_large_file_as_a_small_one(tmp_path_factory, rows):
+    path = tmp_path_factory.mktemp("large") / "data.csv"
+    path.write_text("a,b\n" + "".join(",".join(row) + "\n" for row in rows))
+    small = outcome(path, "readr::read_csv")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "LARGE_TEXT", 0)
+        assert outcome(path, "readr::read_csv") == small
+
+
+def test_long_decimals_in_a_large_file_are_read_to_the_same_bit(tmp_path):
+    random = np.random.default_rng(1)
+    numbers = random.normal(size=60_000) * 10.0 ** random.integers(-7, 21, 60_000)
+    texts = [*map(repr, numbers.tolist()), *(f"{number:.22f}" for number in numbers[:2000])]
+    (tmp_path / "data.csv").write_text("a,b\n" + "".join(f"{text},1\n" for text in texts))
+    read = Session().eval(f"read.csv('{tmp_path / 'data.csv'}')$a").tolist()
+    assert read == list(map(read_decimal, texts)) != list(map(float, texts))
 
 
 def test_a_large_column_may_change_type_late(read):
