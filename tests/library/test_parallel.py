@@ -34,8 +34,8 @@ def test_workers_end_with_the_session(tmp_path, call, sign):
     work.mkdir()
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen([sys.executable, "-m", "rlite", "-e", code], cwd=work, env=environment) as session:
-        assert eventually(lambda: len(os.listdir(work)) == 2)
-        pids = os.listdir(work)
+        assert eventually(lambda: len(list(work.glob("[0-9]*"))) == 2)
+        pids = [path.name for path in work.glob("[0-9]*")]
         assert all(map(is_running, pids))
         session.send_signal(getattr(signal, sign))
     assert eventually(lambda: not any(map(is_running, pids)))
