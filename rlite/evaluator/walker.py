@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rlite.evaluator.matching import UNMATCHED, Matching, match_arguments
 from rlite.values import DOTS, MISSING, Call, Closure, Env, Function, RError, Symbol, Value, make_call
@@ -107,6 +107,13 @@ class Frame(Env):
     tags: Tags = None
     dispatch: Any = None
     on_exit: tuple[Value, ...] = ()
+
+    if TYPE_CHECKING:
+
+        def __init__(self) -> None: ...
+
+    else:  # the caller fills it in, which is quicker than any method in Python
+        __init__ = object.__init__
 
 
 class Return(BaseException):
@@ -288,9 +295,9 @@ def apply_closure(function: Closure, args: Sequence[Value], tags: Tags, call: Ca
 def walk_closure(
     function: Closure, args: Sequence[Value], tags: Tags, call: Call, env: Env, dispatch: Any = None
 ) -> Value:
-    code, frame = function.code, Frame(function.env)
+    code, frame, interp = function.code, Frame(), function.env.interp
+    frame.vars, frame.parent, frame.interp = {}, function.env, interp
     frame.call, frame.function, frame.caller, frame.args, frame.tags = call, function, env, args, tags
-    interp = frame.interp
     stack = interp.stack
     if len(stack) >= MAX_DEPTH:
         raise too_deep()

@@ -39,8 +39,9 @@ def y_log_ratio(y: Array, mu: Array) -> Array:
 
 
 def _binomial_deviances(y: Array, mu: Array, weights: Array) -> Array:
-    if not y @ (1 - y) and greatest(mu) <= 1:  # cases that all succeed or all fail need one logarithm
-        return -2 * weights * np.log(np.abs(1 - y - mu))
+    failures = 1.0 - y
+    if not y.dot(failures) and greatest(mu) <= 1:  # cases that all succeed or all fail need one logarithm
+        return -2.0 * weights * np.log(np.abs(failures - mu))
     return 2 * weights * (y_log_ratio(y, mu) + y_log_ratio(1 - y, 1 - mu))
 
 
@@ -91,7 +92,7 @@ GAUSSIAN = Distribution(
     np.ones_like, lambda y, mu, w: w * (y - mu) ** 2, _gaussian_aic, lambda mu: True, lambda y, w: y
 )
 BINOMIAL = Distribution(
-    lambda mu: mu * (1 - mu),
+    lambda mu: mu * (1.0 - mu),
     _binomial_deviances,
     _binomial_aic,
     lambda mu: least(mu) > 0 and greatest(mu) < 1,

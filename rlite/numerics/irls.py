@@ -85,7 +85,7 @@ def _linearise(problem: Problem, estimate: Estimate) -> tuple[Array, Array]:
     """The working response and the square roots of the working weights; both 0 where a case tells nothing."""
     variance, slope = problem.distribution.variance(estimate.mu), problem.link.slope(estimate.eta)
     working = estimate.eta - problem.offset + (problem.y - estimate.mu) / slope
-    roots = np.sqrt(problem.weights * slope**2 / variance)
+    roots = np.sqrt(problem.weights * (slope * slope) / variance)
     if least(roots) > 0 and greatest(roots) < math.inf:
         return working, roots
     used = problem.weights > 0

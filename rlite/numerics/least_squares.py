@@ -202,23 +202,29 @@ def solve(x: Rows, y: Array, root_weights: Array | None = None, tol: float = 1e-
     return Solution(coefficients, triangle[:columns, :columns], rotated[:rank], pivot, rank, rss)
 
 
+def _beside(x: Rows, y: Array, root_weights: Array | None) -> Array:
+    """The weighted columns of a small `x`, and then those of `y`, in column-major order."""
+    columns = np.empty((x.shape[1] + y.size // len(y), len(y)))
+    columns[: x.shape[1]], columns[x.shape[1] :] = x[:].T, y.T
+    if root_weights is not None:
+        columns *= root_weights
+    return columns.T
+
+
 def solve_for_display(x: Rows, y: Array, root_weights: Array | None, tol: float) -> tuple[Solution, QR | None]:
     """As `solve`, but rounds as `householder` does if `x` is small, and then also gives the decomposition."""
     count, columns = x.shape
     if not 0 < columns <= count or count * columns > _SMALL or (root_weights is not None and not least(root_weights)):
         return solve(x, y, root_weights, tol), None
-    given = np.empty((count, columns + y.size // count), order="F")
-    given[:, :columns], given[:, columns:] = x[:], y.reshape(count, -1)
-    if root_weights is not None:
-        given *= root_weights[:, None]
-    if not math.isfinite(np.dot(flat := given.ravel("F"), flat)) and not np.isfinite(flat).all():
-        raise NotFiniteError("y" if np.isfinite(given[:, :columns]).all() else "x")
-    worked = given.copy("F")
+    worked = _beside(x, y, root_weights)
+    if not math.isfinite((flat := worked.ravel("F")).dot(flat)) and not np.isfinite(flat).all():
+        raise NotFiniteError("y" if np.isfinite(worked[:, :columns]).all() else "x")
     qr = QR(worked[:, :columns], triangularise(worked, columns), np.arange(columns), columns)
     triangle, rotated = qr.qr[:columns] * _upper(columns, columns), worked[:, columns:].reshape(y.shape)
     if all(abs(column[j]) >= tol * math.hypot(*column) > 0 for j, column in enumerate(triangle.T.tolist())):
         coefficients = back_substitute(triangle, rotated[:columns])
     else:
+        given = _beside(x, y, root_weights)
         qr = decompose_in_order(given[:, :columns], *_pivot(triangle, columns, tol)[1:])
         triangle, rotated = np.triu(qr.qr[:columns]), qr.qty(given[:, columns:].reshape(y.shape))
         coefficients = np.zeros((columns, *y.shape[1:]))

@@ -34,12 +34,12 @@ def _logistic(eta: Array) -> Array:
     odds = np.exp(eta)
     if not greatest(np.abs(eta)) <= _LOGIT_LIMIT:
         odds = np.where(eta < -_LOGIT_LIMIT, EPSILON, np.where(eta > _LOGIT_LIMIT, 1 / EPSILON, odds))
-    return odds / (1 + odds)
+    return odds / (1.0 + odds)
 
 
 def _logistic_slope(eta: Array) -> Array:
     odds = np.exp(eta)
-    slope, size = odds / np.square(1 + odds), np.abs(eta)
+    slope, size = odds / np.square(1.0 + odds), np.abs(eta)
     return slope if greatest(size) <= _LOGIT_LIMIT else np.where(size > _LOGIT_LIMIT, EPSILON, slope)
 
 

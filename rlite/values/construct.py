@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from rlite.values.arrays import Array, np
@@ -73,6 +74,12 @@ def as_labels(labels: Labels) -> Vector | None:
     return labels if labels is None or isinstance(labels, Vector) else strings(labels)
 
 
+@lru_cache(maxsize=256)
+def _shared_labels(*labels: str) -> Vector:
+    """The names and classes of a builtin's result are the same at every call, and values are immutable."""
+    return strings(labels)
+
+
 def number_labels(numbers: Array) -> Vector:
     """Whole numbers as text, written out only if something reads them: the row names of a large fit."""
     return deferred("character", len(numbers), lambda: np.fromiter(map(str, numbers.tolist()), object))
@@ -83,10 +90,10 @@ def make_list(
 ) -> List:
     """A list, named if `items` is a mapping. Its elements go through `to_value`."""
     if type(items) is dict or isinstance(items, Mapping):
-        items, names = items.values(), list(items)
+        items, names = items.values(), _shared_labels(*items) if len(items) < 50 else list(items)
     attrs: Attributes = {} if names is None else {"names": as_labels(names)}
     if classes:
-        attrs["class"] = strings([classes] if isinstance(classes, str) else classes)
+        attrs["class"] = _shared_labels(classes) if isinstance(classes, str) else _shared_labels(*classes)
     return List([to_value(item) for item in items], attrs)
 
 

@@ -23,7 +23,7 @@ def run(function, args, call, caller):
     if not TRANSLATES:
         return walk_closure(function, args, TAGS, call, caller)
     SHORTCUT
-    env = new(Frame)
+    env = Frame()
     env.vars = V = VARIABLES
     env.parent = parent = function.env
     env.interp = interp = caller.interp

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from rlite.evaluator import Optional, builtin, older_r, rcall
+from rlite.evaluator import Context, Optional, builtin, force, older_r, rcall
 from rlite.library.base.seeds import random_stream
 from rlite.numerics.random import sampling
 from rlite.values import (
@@ -16,6 +16,7 @@ from rlite.values import (
     RError,
     Value,
     Vector,
+    as_bool,
     as_doubles,
     as_float,
     attrs_of,
@@ -77,14 +78,18 @@ def _from_one(positions: Array, size: float) -> Vector:
 @builtin(
     "n, size = n, replace = FALSE, prob = NULL, useHash = (n > 1e7 && !replace && is.null(prob) && size <= n/2)",
     name="sample.int",
+    ignore="useHash",
 )
-def sample_int(n: Value, size: Value, replace: bool, prob: Value, useHash: Value) -> Vector:
+def sample_int(n: Value, size: Value, replace: bool, prob: Value, context: Context) -> Vector:
     """Draws from the whole numbers 1 to n."""
     population, count = as_float(n, "n") if length(n) == 1 else -1, _count(size)
-    if useHash is True and (replace or prob is not None or count > population / 2):
+    may_hash = not replace and prob is None and count <= population / 2
+    given = force(context.argument("useHash")) if context.supplied("useHash") else None
+    hashes = may_hash and population > 1e7 if given is None else as_bool(given, "useHash")
+    if hashes and not may_hash:
         raise RError("This algorithm is for size <= n/2")
     weights = None if prob is None else as_doubles(prob)
-    return _from_one(sample_positions(population, count, replace, weights, useHash is True), population)
+    return _from_one(sample_positions(population, count, replace, weights, hashes), population)
 
 
 def _sample_one(x: Value = None, size: Value = None, *rest: Value) -> Value:
