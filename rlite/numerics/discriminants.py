@@ -38,11 +38,6 @@ def own_sphering(deviations: Array, divisor: float) -> tuple[Array, float] | Non
     return np.linalg.inv(triangle) + 0, 2 * np.log(np.abs(triangle.diagonal())).sum()
 
 
-def posteriors(log_scores: Array) -> Array:
-    scores = np.exp(log_scores - log_scores.max(axis=1, keepdims=True))
-    return scores / scores.sum(axis=1, keepdims=True)
-
-
 def squared_distances(x: Array, means: Array, spherings: Sequence[Array]) -> Array:
     """By case and group."""
     return np.column_stack([np.square((x - mean) @ sphering).sum(axis=1) for mean, sphering in zip(means, spherings)])

@@ -11,7 +11,8 @@ import numpy as np
 from numpy import ndarray
 
 from rlite.numerics.coordinate_descent import Quadratic
-from rlite.numerics.multinomial_descent import MultinomialDescent, class_probabilities
+from rlite.numerics.links import class_probabilities
+from rlite.numerics.multinomial_descent import MultinomialDescent
 
 _HUGE = 9.9e35
 _SHORTEST_PATH = 5

@@ -106,3 +106,9 @@ def power_link(power: float) -> Link:
         lambda eta: np.maximum(eta ** (1 / power - 1) / power, EPSILON),
         all_positive,
     )
+
+
+def class_probabilities(eta: Array) -> Array:
+    """The inverse of the multinomial logit. The classes lie along the second axis."""
+    odds = np.exp(eta - eta.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)

@@ -11,17 +11,12 @@ import numpy as np
 from numpy import ndarray
 
 from rlite.numerics.coordinate_descent import Quadratic
+from rlite.numerics.links import class_probabilities
 
 if TYPE_CHECKING:
     from rlite.numerics.elastic_net import Settings
 
 _LEAST_PROBABILITY = 1e-9
-
-
-def class_probabilities(eta: ndarray) -> ndarray:
-    """The classes lie along the second axis."""
-    odds = np.exp(eta - eta.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
 
 
 def multinomial_deviances(y: ndarray, eta: ndarray, least: float = _LEAST_PROBABILITY) -> ndarray:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import prod
 
-from rlite.formatting.text import display_width, pad, widest
+from rlite.formatting.text import counted, display_width, pad, widest
 from rlite.printing.cells import PrintStyle, format_cells, label_text
 from rlite.printing.vectors import omitted_line
 from rlite.values import AnyVector, attr, dim_of, dimnames_of, names_of
@@ -67,10 +67,6 @@ def _slice_lines(array: AnyVector, offset: int, shown: tuple[int, int], style: P
     return lines if labels else [" " * width + line for line in lines]
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def matrix_lines(matrix: AnyVector, style: PrintStyle) -> list[str]:
     rows, columns = dim_of(matrix) or (0, 0)
     if not rows and not columns:
@@ -79,7 +75,7 @@ def matrix_lines(matrix: AnyVector, style: PrintStyle) -> list[str]:
     shown_rows = min(rows, max(style.max // columns, 1)) if columns else rows
     lines = _slice_lines(matrix, 0, (shown_rows, shown_columns), style)
     left_out = [(rows - shown_rows, "row"), (columns - shown_columns, "column")]
-    omitted = " and ".join(_counted(count, noun) for count, noun in left_out if count)
+    omitted = " and ".join(counted(count, noun) for count, noun in left_out if count)
     return [*lines, omitted_line(omitted)] if omitted else lines
 
 
@@ -108,4 +104,4 @@ def array_lines(array: AnyVector, style: PrintStyle) -> list[str]:
         room = min(style.max - number * size, size)
         part = (rows, columns) if room == size else (max(room // columns, 1), min(room, columns))
         lines += [_slice_heading(array, number), "", *_slice_lines(array, number * size, part, style), ""]
-    return lines if shown == slices else [*lines, omitted_line(_counted(slices - shown, "slice")) + " "]
+    return lines if shown == slices else [*lines, omitted_line(counted(slices - shown, "slice")) + " "]

@@ -105,6 +105,12 @@ def dim_of(value: Value) -> tuple[int, ...] | None:
     return None if dim is None else tuple(dim.data.tolist())
 
 
+def matrix_dim(value: Value) -> tuple[int, ...] | None:
+    """The `dim` attribute, if it has two extents."""
+    dim = dim_of(value)
+    return dim if dim is not None and len(dim) == 2 else None
+
+
 def dimnames_of(value: Value) -> list[list[str] | None]:
     """The labels along each dimension of an array, `None` where it has none."""
     dimnames = attr(value, "dimnames")

@@ -17,7 +17,6 @@ from rlite.values import (
     class_of,
     coerce,
     common_kind,
-    dim_of,
     integers,
     is_object,
     length,
@@ -27,25 +26,21 @@ from rlite.values import (
     warn,
 )
 from rlite.values.arrays import np
+from rlite.values.attributes import matrix_dim
 from rlite.values.vectors import Attributes
-
-
-def _matrix_dim(value: Value) -> tuple[int, ...] | None:
-    dim = dim_of(value)
-    return dim if dim is not None and len(dim) == 2 else None
 
 
 def _common_extent(values: list[Value], along: int) -> int:
     """The extent across which the pieces are joined: that of the matrices, else of the longest vector."""
     what = "rows" if along else "columns"
-    extents = [(number, dim[1 - along]) for number, value in enumerate(values, 1) if (dim := _matrix_dim(value))]
+    extents = [(number, dim[1 - along]) for number, value in enumerate(values, 1) if (dim := matrix_dim(value))]
     for number, extent in extents:
         if extent != extents[0][1]:
             raise RError(f"number of {what} of matrices must match (see arg {number})")
     extent = extents[0][1] if extents else max(map(length, values))
     for number, value in enumerate(values, 1):
         size = length(value)
-        if size and not _matrix_dim(value) and (size > extent or extent % size):
+        if size and not matrix_dim(value) and (size > extent or extent % size):
             warn(f"number of {what} of result is not a multiple of vector length (arg {number})")
             break
     return extent
@@ -86,7 +81,7 @@ def bind(values: list[Value], labels: list[str], along: int) -> Value:
     matrix_names = vector_names = None
     is_labelled = False
     for value, label in zip(values, labels):
-        if dim := _matrix_dim(value):
+        if dim := matrix_dim(value):
             dimnames = attr(value, "dimnames")
             own, across = (None, None) if dimnames is None else (dimnames.data[along], dimnames.data[1 - along])
             pieces.append((coerce(value, kind), dim[along]))

@@ -30,6 +30,7 @@ from rlite.values import (
     with_attrs,
 )
 from rlite.values.arrays import np
+from rlite.values.attributes import matrix_dim
 from rlite.values.vectors import Attributes
 
 Shape = tuple[int, ...]
@@ -43,11 +44,6 @@ def _operands(x: Value, y: Value) -> tuple[Vector, Vector]:
     return coerce(x, kind), coerce(y, kind)
 
 
-def _matrix_shape(x: Vector) -> Shape | None:
-    dim = dim_of(x)
-    return dim if dim is not None and len(dim) == 2 else None
-
-
 def _margin(x: Vector, axis: int) -> tuple[Value, str | None]:
     """The labels along one axis of a matrix, and the name of that axis."""
     dimnames = attr(x, "dimnames")
@@ -59,7 +55,7 @@ def _margin(x: Vector, axis: int) -> tuple[Value, str | None]:
 
 def _product(x: Vector, y: Vector, flip_x: bool, flip_y: bool) -> Vector:
     """The product of `x` and `y`, each transposed if flipped. A vector takes whichever shape conforms."""
-    x_shape, y_shape = _matrix_shape(x), _matrix_shape(y)
+    x_shape, y_shape = matrix_dim(x), matrix_dim(y)
     left = None if x_shape is None else x.data.reshape(x_shape, order="F").transpose((1, 0) if flip_x else (0, 1))
     right = None if y_shape is None else y.data.reshape(y_shape, order="F").transpose((1, 0) if flip_y else (0, 1))
     if left is None:

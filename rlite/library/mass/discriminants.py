@@ -16,6 +16,7 @@ from rlite.library.stats.model_matrix import make_design
 from rlite.library.stats.model_printing import call_text
 from rlite.library.stats.terms import formula_env, read_terms, without_response
 from rlite.numerics import discriminants
+from rlite.numerics.links import class_probabilities
 from rlite.values import (
     MISSING,
     Array,
@@ -89,7 +90,7 @@ class _Sample:
 
 
 def _classified(log_scores: Array, rows: Any, names: list[str], levels: list[str]) -> dict[str, Value]:
-    chances = discriminants.posteriors(log_scores)
+    chances = class_probabilities(log_scores)
     codes = np.array([levels.index(name) for name in names])[chances.argmax(axis=1)]
     return {
         "class": make_factor(np.where(np.isnan(chances).any(axis=1), -1, codes), levels),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import chain, islice
 from typing import NamedTuple
 
+from rlite.formatting.text import counted
 from rlite.library.base.io.cells import Cells
 from rlite.library.base.io.fields import Records
 from rlite.syntax import parse_one
@@ -42,10 +43,6 @@ class Grid(NamedTuple):
 def scan_error(message: str) -> RError:
     call = "scan(file = file, what = what, sep = sep, quote = quote, dec = dec, nmax = nrows, skip = 0)"
     return RError(message, parse_one(call))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _is_empty(row: list[str]) -> bool:
@@ -114,7 +111,7 @@ def read_grid(records: Records, shape: Shape, notes: list[str]) -> Grid:
         if len(rows) == shape.rows:
             break
     if dropped:
-        notes.append(f"{_count(dropped, 'empty row')} left out")
+        notes.append(f"{counted(dropped, 'empty row')} left out")
     if records.inch_marks:
         notes.append(f"the quote mark on line {records.line_of(records.inch_marks[0])} as text")
     if records.unclosed:
