@@ -167,7 +167,6 @@ generic("isSymmetric", "object, ...", "Whether a matrix equals its transpose.")
 @builtin(
     'object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol, trans = "C", ...',
     method=("isSymmetric", "matrix"),
-    ignore="tol1",
 )
 def is_symmetric(object_: Value, tol: float, trans: str, dots: Dots) -> bool:
     """Whether a matrix equals its transpose, names included, to within a tolerance."""

@@ -33,10 +33,10 @@ _MEASURES: dict[str, Callable[[str], int]] = {
 }
 
 
-@builtin('x, type = "chars", allowNA = FALSE, keepNA = NA', ignore="allowNA")
-def nchar(x: Value, type_: str, keepna: Value) -> Value:
+@builtin('x, type = "chars", allowNA = FALSE, keepNA = NA')
+def nchar(x: Value, type_: str, allowna: bool, keepna: Value) -> Value:
     """The length of each string, in characters, bytes or columns."""
-    if type(x) is str and type_ == "chars":
+    if type(x) is str and type_ == "chars" and x.isascii():
         return len(x)
     if is_factor(x):
         raise RError("'nchar()' requires a character vector")
@@ -46,7 +46,14 @@ def nchar(x: Value, type_: str, keepna: Value) -> Value:
     keep = next(iter(coerce(keepna, "logical").tolist()), None)
     keep = kinds[0] != "width" if keep is None else keep
     na = None if keep else 2
-    return shaped_like(x, [na if text is None else _MEASURES[kinds[0]](text) for text in as_strings(x)], "integer")
+    texts = as_strings(x)
+    lengths = [na if text is None else _MEASURES[kinds[0]](text) for text in texts]
+    for place, text in enumerate(texts if kinds[0] != "bytes" else ()):
+        if text and not text.isascii() and any("\udc80" <= character <= "\udcff" for character in text):
+            if not allowna:
+                raise RError(f"invalid multibyte string, element {place + 1}")
+            lengths[place] = None
+    return shaped_like(x, lengths, "integer")
 
 
 @builtin("x, keepNA = FALSE")

@@ -115,12 +115,14 @@ def read_file_raw(file: Value) -> Value:
     return rcall("readBin", file, "raw", rcall("file.size", file))
 
 
-@builtin("file, n_max = 10000, threshold = 0.2", ignore="n_max threshold")
-def guess_encoding(file: Value) -> Value:
+@builtin("file, n_max = 10000, threshold = 0.2", ignore="n_max")
+def guess_encoding(file: Value, threshold: float) -> Value:
     """Whether text is ASCII or UTF-8, with ICU's confidence, which grows with the characters that are not ASCII."""
     data = box(file if type_of(file) == "raw" else read_file_raw(file)).data.tobytes()
     try:
         wide = sum(not character.isascii() for character in data.decode())
     except UnicodeDecodeError:
         raise unsupported("guessing an encoding other than ASCII and UTF-8") from None
-    return make_tibble({"encoding": "UTF-8" if wide else "ASCII", "confidence": 0.8 if 0 < wide <= 3 else 1.0})
+    confidence = 0.8 if 0 < wide <= 3 else 1.0
+    guesses = make_tibble({"encoding": "UTF-8" if wide else "ASCII", "confidence": confidence})
+    return guesses if not wide or confidence > threshold else rcall("head", guesses, 0)

@@ -1,0 +1,7 @@
+odd <- c("é", "a\xfcb", NA)
+nchar(odd)
+nchar(odd, allowNA = TRUE)
+nchar(odd, "width", allowNA = TRUE)
+nchar(odd, "bytes")
+readr::guess_encoding(charToRaw("é"), threshold = 0.9)
+readr::guess_encoding(charToRaw("é"), threshold = 0.5)
